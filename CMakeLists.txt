@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.22)
+project(testsift VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TESTSIFT_TESTS "Build the unit tests" OFF)
+option(TESTSIFT_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_C_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${CCACHE}")
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_C_COMPILER_LAUNCHER})
+endif()
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tsl-robin-map REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(md REQUIRED IMPORTED_TARGET libmd)
+find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
+
+include(cmake/Embed.cmake)
+include(cmake/Grammars.cmake)
+
+add_library(testsift_options INTERFACE)
+target_include_directories(testsift_options INTERFACE "${PROJECT_SOURCE_DIR}")
+target_compile_options(testsift_options INTERFACE
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+  # GCC 12 reports overlapping copies that are not there, in std::string (GCC bug 105329).
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  $<$<BOOL:${TESTSIFT_WERROR}>:-Werror>)
+
+# One static library per folder. What a job may call is what it is linked to here.
+function(add_job name folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC testsift_options ${ARGN})
+endfunction()
+
+add_job(base lib/base fmt::fmt tsl::robin_map PkgConfig::xxhash Threads::Threads)
+add_job(model lib/model base)
+add_job(source lib/source model tree_sitter nlohmann_json::nlohmann_json)
+
+if(TESTSIFT_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS tests/unit/*.cpp)
+  add_executable(unit_tests ${unit_tests})
+  target_compile_options(unit_tests PRIVATE -O0)
+  target_link_libraries(unit_tests PRIVATE source GTest::gmock GTest::gtest_main)
+  add_test(NAME unit COMMAND unit_tests)
+endif()

@@ -1,0 +1,119 @@
+// What coverage readers and recorders hand to the merge: who touched what, with tests and paths
+// still spelt as the source spelt them.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/base/interner.h"
+#include "lib/model/lines.h"
+#include "lib/model/test_record.h"
+
+namespace testsift {
+
+// Maps store the numbers, so only append.
+enum class Touch : uint8_t {
+  ran,       // Ran these lines; with no lines, ran something in the file.
+  prepared,  // Ran these lines in a set-up phase, whose result later tests may share.
+  loaded,    // Loaded or compiled the file as code.
+  opened,    // Opened the file as data, or depends on it in a way that lines do not describe.
+  listed,    // Listed the folder.
+};
+
+// An append-only list of touches, for one thread. Each takes a few bytes, and repeats take none.
+class EvidenceLog {
+ public:
+  using TestKey = uint32_t;
+  using PathKey = uint32_t;
+
+  // Stands for work done outside any test, and for any other code known to be shared.
+  static constexpr TestKey outside_tests = 0;
+
+  struct Entry {
+    TestKey test;
+    PathKey path;
+    Touch touch;
+    std::string_view packed_lines;
+  };
+
+  // The text that a line had when it ran, to catch coverage of another commit.
+  struct LineChecksum {
+    uint32_t line;
+    std::string md5_base64;
+  };
+
+  EvidenceLog() { tests_.intern(""); }
+
+  // Naming a test makes it part of the map, even if it touches nothing.
+  TestKey test(std::string_view id) { return tests_.intern(id); }
+  PathKey path(std::string_view spelling) { return paths_.intern(spelling); }
+
+  void add(TestKey test, PathKey path, Touch touch, const LineSet& lines = {});
+
+  [[nodiscard]] const Interner& tests() const { return tests_; }
+  [[nodiscard]] const Interner& paths() const { return paths_; }
+
+  // Calls `visit(const Entry&, const char* address)`. `entry_at` gives the entry back.
+  void for_each(const auto& visit) const {
+    for (const Chunk& chunk : chunks_) {
+      for (ByteReader reader({chunk.bytes.get(), chunk.used}); !reader.done();) {
+        const char* address = reader.rest().data();
+        visit(read_entry(reader), address);
+      }
+    }
+  }
+  static Entry entry_at(const char* address);
+
+  std::map<TestKey, TestResult> results;
+  std::map<PathKey, std::vector<LineRange>> function_ranges;  // For languages with no grammar.
+  std::map<PathKey, std::vector<LineChecksum>> checksums;
+
+ private:
+  struct Chunk {
+    std::unique_ptr<char[]> bytes;
+    size_t used = 0;
+    size_t capacity = 0;
+  };
+
+  static Entry read_entry(ByteReader& reader) {
+    const auto test = static_cast<TestKey>(reader.varint());
+    const uint64_t path_and_touch = reader.varint();
+    return {test, static_cast<PathKey>(path_and_touch >> 3), static_cast<Touch>(path_and_touch & 7),
+            take_packed_lines(reader)};
+  }
+
+  Interner tests_;
+  Interner paths_;
+  std::vector<Chunk> chunks_;
+  std::vector<uint64_t> recent_hashes_;
+};
+
+// Maps store the numbers, so only append.
+enum class Origin : uint8_t {
+  imported,      // Someone else's coverage: it may omit files, tests and shared work.
+  recorded,      // Ours: every test is listed, with every file that it ran or loaded.
+  imports_only,  // No coverage at all.
+};
+
+// One source of coverage, or one suite's recording.
+//
+// A test id is `FILE`, `FILE::NAME`, `./PACKAGE`, `./PACKAGE::NAME` or free text. Paths, in ids
+// too, are best absolute or relative to the repository; the merge resolves other spellings, and
+// drops what is not in the repository.
+struct Evidence {
+  std::string label;             // How messages name it.
+  std::filesystem::path folder;  // Absolute. Relative paths may start here, or in a parent.
+  std::string suite;             // Empty leaves it to the config.
+  std::string runner;            // Empty leaves it to the test ids.
+  Origin origin = Origin::imported;
+  bool traced_opens = false;  // Every file that a test opened is here.
+  bool isolated = false;      // Each test had its own process, so none inherits another's work.
+  std::vector<EvidenceLog> logs;
+};
+
+}  // namespace testsift

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstdint>
+
+namespace testsift {
+
+// Languages whose files can import each other. Maps store the numbers, so only append.
+enum class Family : uint8_t { none, python, javascript, go, ruby, java, rust, c };
+
+}  // namespace testsift

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace testsift {
+
+// One import as a file spells it. Only lib/source interprets it.
+struct Import {
+  enum class Kind : uint8_t { plain };
+
+  Kind kind = Kind::plain;
+  std::string specifier;
+  uint32_t line = 0;
+
+  static auto fields(auto& self) { return std::tie(self.kind, self.specifier, self.line); }
+};
+
+// A node of the import graph. Files come first, in path order, and hubs follow. A hub stands for
+// a group, such as a Go package, so that n files that all see each other cost 2n edges, not n².
+using NodeId = uint32_t;
+
+// What a node depends on.
+struct Links {
+  std::vector<NodeId> targets;  // Sorted and distinct, without the node itself.
+  // An import that seems to be of this repository but names no file. Such a file may depend on
+  // any file of its family.
+  std::string unresolved;
+  // Lines that import a name computed at run time, of which nothing is known.
+  std::vector<uint32_t> computed_lines;
+
+  static auto fields(auto& self) {
+    return std::tie(self.targets, self.unresolved, self.computed_lines);
+  }
+};
+
+struct ImportGraph {
+  std::vector<std::string> hub_names;  // As `explain` shows them: "package ./internal/tax".
+  std::vector<Links> links;            // By NodeId.
+};
+
+}  // namespace testsift

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "lib/model/family.h"
+#include "lib/model/imports.h"
+#include "lib/model/outline.h"
+
+namespace testsift {
+
+// Raise this whenever the same text would give other facts, so that stored ones are not reused.
+inline constexpr uint32_t facts_version = 1;
+
+struct SourceFacts {
+  Outline outline;
+  std::vector<Import> imports;
+};
+
+Family family_of(std::string_view path);
+
+// The result depends on the text and on the path's extension alone, so it can be kept by blob id.
+// Safe to call from many threads, on any bytes.
+SourceFacts read_facts(std::string_view path, std::string_view text);
+
+}  // namespace testsift

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <tree_sitter/api.h>
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "lib/model/lines.h"
+
+namespace testsift {
+
+// A tree-sitter node that knows its text. It may be null, and then has no type, text or children.
+class Node {
+ public:
+  Node(TSNode node, std::string_view source) : node_(node), source_(source) {}
+
+  explicit operator bool() const { return !ts_node_is_null(node_); }
+  [[nodiscard]] TSNode raw() const { return node_; }
+  [[nodiscard]] std::string_view source() const { return source_; }
+
+  [[nodiscard]] std::string_view type() const { return *this ? ts_node_type(node_) : ""; }
+  [[nodiscard]] std::string_view text() const;
+  [[nodiscard]] LineRange lines() const;
+  [[nodiscard]] Node field(std::string_view name) const;
+  [[nodiscard]] std::vector<Node> named_children() const;  // Without comments.
+
+  // Calls `enter(Node)` on this node and its descendants, in source order, and goes into those
+  // for which it returns true. It does not recurse, so deep nesting cannot overflow the stack.
+  void walk(const auto& enter) const {
+    if (!*this) return;
+    TSTreeCursor cursor = ts_tree_cursor_new(node_);
+    for (bool more = true; more;) {
+      if (enter(Node(ts_tree_cursor_current_node(&cursor), source_)) &&
+          ts_tree_cursor_goto_first_child(&cursor)) {
+        continue;
+      }
+      while (more && !ts_tree_cursor_goto_next_sibling(&cursor)) {
+        more = ts_tree_cursor_goto_parent(&cursor);
+      }
+    }
+    ts_tree_cursor_delete(&cursor);
+  }
+
+ private:
+  TSNode node_;
+  std::string_view source_;
+};
+
+// `source` must outlive the tree.
+class SyntaxTree {
+ public:
+  SyntaxTree(const TSLanguage* grammar, std::string_view source);
+  SyntaxTree(const SyntaxTree&) = delete;
+  SyntaxTree& operator=(const SyntaxTree&) = delete;
+  ~SyntaxTree() { ts_tree_delete(tree_); }
+
+  [[nodiscard]] Node root() const { return {ts_tree_root_node(tree_), source_}; }
+
+ private:
+  TSTree* tree_;
+  std::string_view source_;
+};
+
+}  // namespace testsift
