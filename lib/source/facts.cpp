@@ -1,0 +1,74 @@
+#include "lib/source/facts.h"
+
+#include <algorithm>
+#include <string>
+
+#include "lib/base/text.h"
+#include "lib/source/languages.h"
+
+namespace testsift {
+namespace {
+
+// Longer files are generated. They get no outline, and only this much is searched for imports.
+constexpr size_t longest_source = size_t{4} << 20;
+
+// A script may hold a few NUL bytes in its strings. With more it is UTF-16, or a video named `.ts`.
+constexpr ptrdiff_t most_nul_bytes = 64;
+
+uint32_t count_lines(std::string_view text) {
+  return std::ranges::count(text, '\n') + (text.empty() || text.ends_with('\n') ? 0 : 1);
+}
+
+// Drops a byte order mark and the CR of each CRLF, so that a blob and its checkout read the same.
+std::string with_plain_line_ends(std::string_view text) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  std::string plain;
+  plain.reserve(text.size());
+  for (size_t end = 0; (end = text.find("\r\n")) != std::string_view::npos;) {
+    plain += text.substr(0, end);
+    text.remove_prefix(end + 1);
+  }
+  return plain += text;
+}
+
+// Most languages end a line at a lone CR, where git and the grammars do not.
+bool is_plain_text(std::string_view text) {
+  return !contains(text, "\r") && text.find('\0') == std::string_view::npos;
+}
+
+SourceFacts parse(const Language& language, std::string_view whole_text) {
+  const std::string text = with_plain_line_ends(whole_text.substr(0, longest_source));
+  SourceFacts facts{.outline = {.parse = Parse::failed}};
+  if (std::ranges::count(text, '\0') > most_nul_bytes) return facts;
+
+  const SyntaxTree tree(language.grammar(), text);
+  if (language.imports) facts.imports = language.imports(text, tree.root());
+  if (whole_text.size() <= longest_source && is_plain_text(text) &&
+      !ts_node_has_error(tree.root().raw())) {
+    facts.outline = Outline{};
+  }
+  return facts;
+}
+
+}  // namespace
+
+Family family_of(std::string_view path) {
+  const Language* language = language_of(path);
+  return language ? language->family : Family::none;
+}
+
+SourceFacts read_facts(std::string_view path, std::string_view text) {
+  SourceFacts facts;
+  if (const Language* language = language_of(path)) {
+    if (language->grammar) {
+      facts = parse(*language, text);
+    } else if (language->imports) {
+      facts.imports = language->imports(text, Node({}, text));
+    }
+  }
+  facts.outline.line_count = count_lines(text);
+  return facts;
+}
+
+}  // namespace testsift

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <tree_sitter/api.h>
+
+#include <string_view>
+#include <vector>
+
+#include "lib/model/family.h"
+#include "lib/model/imports.h"
+#include "lib/source/syntax.h"
+
+namespace testsift {
+
+struct OutlineRules;
+
+struct Language {
+  std::string_view name;
+  Family family = Family::none;
+  std::vector<std::string_view> extensions;
+  // The root may hold syntax errors, and is null if the language has no grammar.
+  std::vector<Import> (*imports)(std::string_view text, Node root) = nullptr;
+  const TSLanguage* (*grammar)() = nullptr;
+  const OutlineRules& (*outline_rules)() = nullptr;
+};
+
+// By the path's extension. Null if it is of no known language.
+const Language* language_of(std::string_view path);
+
+}  // namespace testsift
