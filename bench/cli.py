@@ -1,0 +1,120 @@
+"""Measure testsift against its speed and memory targets, and print a Markdown table.
+
+Ratios are of median wall times, from runs that alternate with the floor's. The exit code is 0 when
+every target is met, 1 when one is missed, and 3 when a run fails or gives a wrong answer.
+Needs Linux, git and GNU time.
+"""
+
+import argparse
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from evidence import WRITERS
+from generated import ROWS, Benchmark
+from measure import BenchmarkError, progress
+from projects import GoProject, JestProject, Project, measure_project
+from table import Row, table_head
+from workspace import Workspace, open_workspace
+
+DEFAULT_BINARY = Path(__file__).resolve().parent.parent / "build/testsift"
+FLAT_ROW = "select-flat"
+MISSED, FAILED = 1, 3
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def absolute(text: str) -> Path:
+    return Path(text).resolve()
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    generate = commands.add_parser("generate", help="only generate the monorepo")
+    monorepo = commands.add_parser("monorepo", help="measure on the generated monorepo")
+    go = commands.add_parser("go", help="compare with `go list` on a Go module")
+    jest = commands.add_parser("jest", help="compare with `jest --findRelatedTests`")
+
+    for command in (generate, monorepo):
+        command.add_argument("work", type=absolute, help="folder that caches the monorepo")
+        command.add_argument("--scale", type=positive, default=1, help="units of 10,000 files")
+    for command, rounds in ((monorepo, 5), (go, 3), (jest, 3)):
+        command.add_argument("--binary", type=absolute, default=DEFAULT_BINARY)
+        command.add_argument("--rounds", type=positive, default=rounds, help="timed runs of each")
+    for command in (go, jest):
+        command.add_argument("checkout", type=absolute, help="a clean git checkout")
+        command.add_argument("--files", type=positive, default=20, help="source files to sample")
+    monorepo.add_argument(
+        "--rows",
+        nargs="+",
+        default=[""],
+        metavar="PREFIX",
+        help=f"measure only the rows that start so: {', '.join([*ROWS, FLAT_ROW])} (above scale 1)",
+    )
+    monorepo.add_argument(
+        "--map-from", choices=WRITERS, default="coverage", help="evidence for the rows that read"
+    )
+    jest.add_argument("--config", help="Jest's config file, relative to the checkout")
+    return parser.parse_args()
+
+
+def print_table(rows: Iterable[Row]) -> int:
+    print(table_head(), flush=True)
+    code = 0
+    for row in rows:
+        print(row.markdown(), flush=True)
+        if not row.met:
+            code = MISSED
+    return code
+
+
+def summary(space: Workspace) -> str:
+    manifest = space.manifest()
+    sizes = ", ".join(
+        f"{kind} {space.evidence(kind).stat().st_size / 1e6:,.0f} MB" for kind in WRITERS
+    )
+    counts = f"{manifest.files:,} files, {manifest.tests:,} tests, {manifest.pairs:,} pairs"
+    return f"{counts}; {sizes}\n"
+
+
+def monorepo_rows(options: argparse.Namespace, space: Workspace) -> Iterator[Row]:
+    available = [*ROWS, FLAT_ROW] if options.scale > 1 else list(ROWS)
+    for prefix in options.rows:
+        if not any(name.startswith(prefix) for name in available):
+            raise BenchmarkError(f"no row starts with {prefix}; choose from {', '.join(available)}")
+    benchmark = Benchmark(options.binary, space, options.rounds, options.map_from)
+    for name in available:
+        if not name.startswith(tuple(options.rows)):
+            continue
+        if name == FLAT_ROW:
+            small = open_workspace(options.work, 1)
+            yield from benchmark.flatness(
+                Benchmark(options.binary, small, options.rounds, options.map_from)
+            )
+        else:
+            yield from ROWS[name](benchmark)
+
+
+def dispatch(options: argparse.Namespace) -> int:
+    if options.command in ("generate", "monorepo"):
+        space = open_workspace(options.work, options.scale)
+        print(summary(space))
+        return print_table(monorepo_rows(options, space)) if options.command == "monorepo" else 0
+    project: Project = (
+        GoProject(options.checkout)
+        if options.command == "go"
+        else JestProject(options.checkout, options.config)
+    )
+    return print_table(measure_project(options.binary, project, options.files, options.rounds))
+
+
+def main() -> int:
+    try:
+        return dispatch(parse_arguments())
+    except (BenchmarkError, OSError) as error:
+        progress(f"bench/run: {error}")
+        return FAILED
