@@ -1,0 +1,2 @@
+#!/bin/sh
+grep -qF '{total}' src/shop/receipt.tmpl

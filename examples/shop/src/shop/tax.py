@@ -1,0 +1,2 @@
+def with_tax(cents: int, percent: int) -> int:
+    return cents + cents * percent // 100

@@ -1,0 +1,3 @@
+export function cartBadge(count) {
+  return count > 0 ? `Cart (${count})` : "Cart";
+}
