@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lib/base/patterns.h"
@@ -21,6 +22,15 @@ struct Suite {
   std::optional<std::vector<std::string>> depends_on;
 };
 
+// How one runner finds its test files.
+struct TestConvention {
+  std::string runner;
+  Family family = Family::none;
+  Patterns names;    // A match is a test file.
+  Patterns folders;  // The runner takes a match for a test file, though helpers live there too.
+  Patterns never;    // The runner does not look here.
+};
+
 struct DeclaredLink {
   Patterns paths;
   Patterns tests;
@@ -31,13 +41,20 @@ struct Rules {
   Patterns ignore;          // The user's.
   Patterns default_ignore;  // Ours, which never apply inside `fixture_folders`.
   Patterns fixture_folders;
-  Patterns litter;  // What runners leave behind. It is no change while it is untracked.
+  Patterns data_files;  // Not source, so `--strict` lets them be unexplained.
+  Patterns litter;      // What runners leave behind. It is no change while it is untracked.
   Patterns trust_coverage;
   Patterns always_select;
   std::vector<std::string> generated;
   std::vector<DeclaredLink> links;
   std::vector<Suite> suites;
+  std::vector<TestConvention> conventions;  // The first of a family serves where no suite does.
   double max_age_days = 0;
+  std::string config_path;  // Relative to the repository. Empty if it is elsewhere, or absent.
+
+  // The pattern by which a change to `path` may select nothing, or null.
+  [[nodiscard]] const std::string* ignoring(std::string_view path) const;
+  [[nodiscard]] bool is_generated(std::string_view path) const;
 };
 
 }  // namespace testsift

@@ -1,0 +1,238 @@
+#include "config/config.h"
+
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "lib/base/encoding.h"
+#include "lib/base/failure.h"
+#include "lib/base/files.h"
+#include "lib/base/paths.h"
+#include "lib/base/suggest.h"
+#include "lib/base/text.h"
+#include "lib/runners/runner.h"
+
+namespace testsift {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::string_view defaults_text =
+#include "config/defaults.json.inc"
+    ;
+constexpr std::string_view schema_text =
+#include "config/schema.json.inc"
+    ;
+constexpr size_t largest_config = size_t{4} << 20;
+constexpr int deepest_nesting = 64;
+
+bool is_comment(std::string_view key) {
+  return key.starts_with('_') || key.starts_with('$') || key.starts_with("//");
+}
+
+// The parser would keep the last of two equal keys, and so drop the first one's rules unseen.
+Json parse_json(std::string_view text) {
+  std::vector<std::set<std::string>> open_objects;
+  const auto check = [&](int depth, Json::parse_event_t event, Json& parsed) {
+    if (depth > deepest_nesting) throw Failure("it is nested too deeply", "see docs/config.md");
+    if (event == Json::parse_event_t::object_start) open_objects.emplace_back();
+    if (event == Json::parse_event_t::object_end) open_objects.pop_back();
+    if (event != Json::parse_event_t::key) return true;
+    const auto key = parsed.get<std::string>();
+    if (!is_comment(key) && !open_objects.back().insert(key).second) {
+      throw Failure(fmt::format("the key \"{}\" appears twice", key), "merge the two into one");
+    }
+    return true;
+  };
+  try {
+    return Json::parse(text, check, true, true);
+  } catch (const Json::exception& error) {
+    std::string_view message = error.what();
+    take_until(message, ' ');
+    throw Failure(std::string(message), "fix the JSON, and save it as UTF-8");
+  }
+}
+
+void check_keys(const Json& object, std::string_view what, const char* schema_pointer) {
+  if (!object.is_object()) {
+    throw Failure(fmt::format("{} is not a JSON object", what), "see docs/config.md");
+  }
+  static const Json schema = Json::parse(schema_text);
+  const Json& known = schema.at(Json::json_pointer(schema_pointer));
+  for (const auto& [key, value] : object.items()) {
+    if (is_comment(key) || known.contains(key)) continue;
+    std::vector<std::string> names;
+    for (const auto& property : known.items()) names.push_back(property.key());
+    throw Failure(fmt::format("{} has the unknown key \"{}\"", what, key),
+                  fmt::format("did you mean \"{}\"?", nearest_name(key, names)));
+  }
+}
+
+[[noreturn]] void wrong_type(std::string_view key, std::string_view wanted,
+                             std::string_view example) {
+  throw Failure(fmt::format("\"{}\" must be {}", key, wanted),
+                fmt::format("write it as \"{}\": {}", key, example));
+}
+
+std::string text_at(const Json& object, const std::string& key) {
+  if (!object.contains(key) || !object[key].is_string()) wrong_type(key, "a string", "\"...\"");
+  return object[key];
+}
+
+std::vector<std::string> texts_at(const Json& object, const std::string& key) {
+  if (!object.contains(key)) return {};
+  const Json& list = object[key];
+  const auto is_text = [](const Json& item) { return item.is_string() && item != ""; };
+  if (!list.is_array() || !std::all_of(list.begin(), list.end(), is_text)) {
+    wrong_type(key, "a list of non-empty strings", "[\"...\"]");
+  }
+  return list;
+}
+
+// People write `./src/*`, `/src/*` and `src/`, none of which fnmatch would fit to a git path.
+std::string without_root_mark(std::string_view path) {
+  if (path.starts_with("./")) path.remove_prefix(2);
+  if (path.starts_with('/')) path.remove_prefix(1);
+  return std::string(path);
+}
+
+void add_path_pattern(Patterns& patterns, std::string_view pattern) {
+  patterns.add(without_root_mark(pattern) + (pattern.ends_with('/') ? "*" : ""));
+}
+
+void add_paths(Patterns& patterns, const Json& object, const std::string& key) {
+  for (const std::string& pattern : texts_at(object, key)) add_path_pattern(patterns, pattern);
+}
+
+void add_verbatim(Patterns& patterns, const Json& object, const std::string& key) {
+  for (const std::string& pattern : texts_at(object, key)) patterns.add(pattern);
+}
+
+const Runner& runner_named(const std::string& name) {
+  if (const Runner* runner = find_runner(name)) return *runner;
+  std::vector<std::string> names;
+  for (const Runner& runner : all_runners()) names.push_back(runner.name());
+  throw Failure(fmt::format("there is no runner \"{}\"", name),
+                fmt::format("choose one of {}", fmt::join(names, ", ")));
+}
+
+std::string command_of(const Json& object) {
+  if (object.contains("command") && object["command"].is_string()) return object["command"];
+  std::vector<std::string> words = texts_at(object, "command");
+  for (std::string& word : words) word = shell_quoted(word);
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+Suite parse_suite(const Json& object) {
+  check_keys(object, "a suite", "/$defs/suite/properties");
+  const Runner& runner = runner_named(text_at(object, "runner"));
+  Suite suite{.name = text_at(object, "name"),
+              .runner = runner.name(),
+              .family = runner.convention.family,
+              .command = command_of(object)};
+  if (suite.name.empty()) wrong_type("name", "a non-empty string", "\"api\"");
+  if (object.contains("root")) suite.root = join_path("", text_at(object, "root"));
+  if (is_under(suite.root.value_or(""), "..")) {
+    wrong_type("root", "a folder of the repository", "\"services/api\"");
+  }
+  if (object.contains("depends_on")) suite.depends_on = texts_at(object, "depends_on");
+  add_paths(suite.tests, object, "tests");
+  add_paths(suite.exclude, object, "exclude");
+  return suite;
+}
+
+std::vector<Suite> parse_suites(const Json& list) {
+  if (!list.is_array()) wrong_type("suites", "a list", R"([{"name": "api", "runner": "pytest"}])");
+  std::vector<Suite> suites;
+  std::vector<std::string> names;
+  for (const Json& object : list) {
+    const std::string& name = suites.emplace_back(parse_suite(object)).name;
+    if (std::ranges::count(names, name) != 0) {
+      throw Failure(fmt::format("two suites are named \"{}\"", name), "rename one");
+    }
+    names.push_back(name);
+  }
+  for (const Suite& suite : suites) {
+    for (const std::string& other : suite.depends_on.value_or(std::vector<std::string>{})) {
+      if (std::ranges::count(names, other) != 0) continue;
+      throw Failure(
+          fmt::format("the suite \"{}\" depends on the unknown \"{}\"", suite.name, other),
+          fmt::format("did you mean \"{}\"?", nearest_name(other, names)));
+    }
+  }
+  return suites;
+}
+
+std::vector<DeclaredLink> parse_links(const Json& object) {
+  if (!object.is_object()) wrong_type("links", "an object", R"({"db/*.sql": ["tests/db/*"]})");
+  std::vector<DeclaredLink> links;
+  for (const auto& [path, tests] : object.items()) {
+    // A path may start with `_` or `$` too, so only its value marks such a key as a comment.
+    if (is_comment(path) && !tests.is_array()) continue;
+    DeclaredLink& link = links.emplace_back();
+    add_path_pattern(link.paths, path);
+    add_verbatim(link.tests, object, path);
+  }
+  return links;
+}
+
+Rules default_rules() {
+  const Json defaults = Json::parse(defaults_text);
+  Rules rules{.max_age_days = defaults["max_age_days"]};
+  add_verbatim(rules.always_run, defaults, "always_run");
+  add_verbatim(rules.default_ignore, defaults, "ignore");
+  add_verbatim(rules.fixture_folders, defaults, "fixture_folders");
+  add_verbatim(rules.data_files, defaults, "data_files");
+  add_verbatim(rules.litter, defaults, "litter");
+  for (const Runner& runner : all_runners()) rules.conventions.push_back(runner.convention);
+  return rules;
+}
+
+void apply_config(const Json& config, Rules& rules) {
+  check_keys(config, "the config", "/properties");
+  add_paths(rules.always_run, config, "always_run");
+  add_paths(rules.ignore, config, "ignore");
+  add_paths(rules.trust_coverage, config, "trust_coverage");
+  add_verbatim(rules.always_select, config, "always_select");
+  for (const std::string& prefix : texts_at(config, "generated")) {
+    rules.generated.push_back(without_root_mark(prefix));
+  }
+  if (config.contains("links")) rules.links = parse_links(config["links"]);
+  if (config.contains("suites")) rules.suites = parse_suites(config["suites"]);
+  if (config.contains("max_age_days")) {
+    const Json& days = config["max_age_days"];
+    if (!days.is_number() || days < 0) wrong_type("max_age_days", "a number, 0 or more", "14");
+    rules.max_age_days = days;
+  }
+}
+
+}  // namespace
+
+Rules parse_rules(std::string_view text, std::string_view label) {
+  const std::string utf8 = is_utf16(text) ? utf16_to_utf8(text, label) : std::string(text);
+  Rules rules = default_rules();
+  try {
+    if (text.size() > largest_config) throw Failure("it is over 4 MB", "is it the right file?");
+    apply_config(parse_json(utf8), rules);
+  } catch (const Failure& failure) {
+    throw Failure(fmt::format("{}: {}", label, failure.what()), failure.cure());
+  }
+  return rules;
+}
+
+Rules load_rules(const fs::path& repository, const fs::path& chosen) {
+  fs::path path = chosen;
+  for (const char* name : {".testsift.json", ".testpick.json"}) {
+    if (path.empty() && fs::exists(fs::symlink_status(repository / name))) path = repository / name;
+  }
+  if (path.empty()) return default_rules();
+  const std::string text = read_file(path);
+  const std::string inside = fs::weakly_canonical(path).lexically_relative(repository);
+  const bool is_inside = !is_under(inside, "..");
+  Rules rules = parse_rules(text, is_inside ? inside : path.string());
+  if (is_inside) rules.config_path = inside;
+  return rules;
+}
+
+}  // namespace testsift

@@ -1,0 +1,28 @@
+#include "lib/base/encoding.h"
+
+#include <fmt/format.h>
+#include <iconv.h>
+
+#include "lib/base/failure.h"
+
+namespace testsift {
+
+bool is_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
+std::string utf16_to_utf8(std::string_view bytes, std::string_view label) {
+  std::string text(bytes.size() * 2, '\0');
+  char* in = const_cast<char*>(bytes.data());
+  char* out = text.data();
+  size_t in_left = bytes.size();
+  size_t out_left = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  if (in_left != 0) throw Failure(fmt::format("{} is broken UTF-16", label), "save it as UTF-8");
+  text.resize(text.size() - out_left);
+  return text;
+}
+
+}  // namespace testsift

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace testsift {
+
+// Whether the bytes start with a UTF-16 byte order mark, as Windows PowerShell's `>` writes.
+bool is_utf16(std::string_view bytes);
+
+// Converts text that starts with such a mark. Throws Failure, naming `label`, if it is broken.
+std::string utf16_to_utf8(std::string_view bytes, std::string_view label);
+
+inline std::string_view without_utf8_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
+}  // namespace testsift

@@ -1,0 +1,22 @@
+#include "lib/runners/runner.h"
+
+namespace testsift {
+namespace {
+
+// The leading `./` keeps Bun from reading a path as a substring.
+Arguments bun_arguments(const ArgumentRequest& request) {
+  return container_paths(request);
+}
+
+}  // namespace
+
+Runner bun_runner() {
+  return {.convention = {.runner = "bun",
+                         .family = Family::javascript,
+                         .names = {"*.test.*", "*_test.*", "*.spec.*", "*_spec.*"},
+                         .never = {"**/node_modules/*"}},
+          .format = "bun",
+          .arguments = bun_arguments};
+}
+
+}  // namespace testsift

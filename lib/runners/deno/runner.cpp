@@ -1,0 +1,22 @@
+#include "lib/runners/runner.h"
+
+namespace testsift {
+namespace {
+
+Arguments deno_arguments(const ArgumentRequest& request) {
+  return container_paths(request);
+}
+
+}  // namespace
+
+Runner deno_runner() {
+  return {.convention = {.runner = "deno",
+                         .family = Family::javascript,
+                         .names = {"*.test.*", "*_test.*", "**/test.*"},
+                         .folders = {"**/__tests__/*"},
+                         .never = {"**/node_modules/*"}},
+          .format = "deno",
+          .arguments = deno_arguments};
+}
+
+}  // namespace testsift

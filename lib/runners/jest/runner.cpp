@@ -1,0 +1,25 @@
+#include "lib/runners/runner.h"
+
+namespace testsift {
+namespace {
+
+// Without the flag, Jest reads paths as regular expressions.
+Arguments jest_arguments(const ArgumentRequest& request) {
+  std::vector<std::string> words = container_paths(request);
+  words.insert(words.begin(), "--runTestsByPath");
+  return words;
+}
+
+}  // namespace
+
+Runner jest_runner() {
+  return {.convention = {.runner = "jest",
+                         .family = Family::javascript,
+                         .names = {"*.test.*", "*.spec.*"},
+                         .folders = {"**/__tests__/*"},
+                         .never = {"**/node_modules/*"}},
+          .format = "jest",
+          .arguments = jest_arguments};
+}
+
+}  // namespace testsift

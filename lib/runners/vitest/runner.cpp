@@ -1,0 +1,22 @@
+#include "lib/runners/runner.h"
+
+namespace testsift {
+namespace {
+
+// Vitest matches substrings, so it may run more than these files but never fewer.
+Arguments vitest_arguments(const ArgumentRequest& request) {
+  return container_paths(request);
+}
+
+}  // namespace
+
+Runner vitest_runner() {
+  return {.convention = {.runner = "vitest",
+                         .family = Family::javascript,
+                         .names = {"*.test.*", "*.spec.*"},
+                         .never = {"**/node_modules/*"}},
+          .format = "vitest",
+          .arguments = vitest_arguments};
+}
+
+}  // namespace testsift
