@@ -9,7 +9,17 @@ namespace testsift {
 
 // One import as a file spells it. Only lib/source interprets it.
 struct Import {
-  enum class Kind : uint8_t { plain };
+  // Maps store the numbers, so only append.
+  enum class Kind : uint8_t {
+    plain,     // A module that must exist.
+    soft,      // Text that may name a module. It is no fault if it names none.
+    prefix,    // Every module whose name starts like this: the rest is computed.
+    computed,  // A module of whose name nothing is known.
+    file,      // A path or glob relative to the importing file.
+    mention,   // A literal that ends in a file's name, relative to a folder that is not known.
+    symbol,    // A name that the language maps to a file by convention.
+    declares,  // What the file says of itself, such as its package.
+  };
 
   Kind kind = Kind::plain;
   std::string specifier;

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "lib/base/paths.h"
+#include "lib/source/go/imports.h"
+#include "lib/source/python/imports.h"
 
 extern "C" {
 const TSLanguage* tree_sitter_go();
@@ -22,7 +24,7 @@ const std::vector<Language> languages = {
     {.name = "Python",
      .family = Family::python,
      .extensions = {".py", ".pyi"},
-     .imports = nullptr,
+     .imports = python_imports,
      .grammar = tree_sitter_python,
      .outline_rules = nullptr},
     {.name = "JavaScript",
@@ -46,7 +48,7 @@ const std::vector<Language> languages = {
     {.name = "Go",
      .family = Family::go,
      .extensions = {".go"},
-     .imports = nullptr,
+     .imports = go_imports,
      .grammar = tree_sitter_go,
      .outline_rules = nullptr},
     {.name = "Ruby",

@@ -1,0 +1,75 @@
+#include "lib/source/link/import_list.h"
+
+#include <cctype>
+#include <set>
+#include <tuple>
+
+#include "lib/base/paths.h"
+#include "lib/base/text.h"
+
+namespace testsift {
+namespace {
+
+constexpr size_t longest_path = 255;
+
+constexpr std::string_view prose_extensions =
+    " .adoc .asciidoc .avif .bmp .gif .ico .jpeg .jpg .markdown .md .mdx .pdf .png .rdoc .rst .svg"
+    " .txt .webp ";
+constexpr std::string_view prose_names =
+    " AUTHORS CHANGELOG CHANGES CODEOWNERS CONTRIBUTING CONTRIBUTORS COPYING HISTORY LICENCE"
+    " LICENSE MAINTAINERS NEWS NOTICE README ";
+
+bool names_prose(std::string_view path) {
+  const std::string_view name = name_of(path);
+  return is_listed(lower_case(extension_of(name)), prose_extensions) ||
+         is_listed(name.substr(0, name.find_first_of(".-_")), prose_names);
+}
+
+}  // namespace
+
+bool is_listed(std::string_view word, std::string_view spaced_list) {
+  return !word.empty() && !contains(word, " ") &&
+         contains(spaced_list, ' ' + std::string(word) + ' ');
+}
+
+bool is_name(std::string_view text, std::string_view extra) {
+  return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
+         std::ranges::all_of(text, [&](unsigned char c) {
+           return std::isalnum(c) != 0 || c == '_' || c >= 0x80 ||
+                  extra.find(c) != std::string_view::npos;
+         });
+}
+
+Node named_child(Node parent, size_t position) {
+  const std::vector<Node> children = parent.named_children();
+  return position < children.size() ? children[position] : Node({}, parent.source());
+}
+
+void ImportList::add(Import::Kind kind, std::string_view specifier) {
+  if (specifier.empty() && kind == Import::Kind::plain) return;
+  imports_.push_back({kind, std::string(specifier), line_});
+}
+
+void ImportList::add_literal(std::string_view content) {
+  if (content.size() <= longest_path && !contains(content, "\n") && !contains(content, "://") &&
+      names_prose(content)) {
+    add(Import::Kind::mention, content);
+  }
+}
+
+bool ImportList::holds(Import::Kind kind) const {
+  return std::ranges::find(imports_, kind, &Import::kind) != imports_.end();
+}
+
+std::vector<Import> ImportList::take() {
+  std::set<std::tuple<Import::Kind, std::string_view, uint32_t>> seen;
+  std::vector<Import> distinct;
+  for (const Import& import : imports_) {
+    const uint32_t line = import.kind == Import::Kind::computed ? import.line : 0;
+    if (seen.emplace(import.kind, import.specifier, line).second) distinct.push_back(import);
+  }
+  imports_.clear();
+  return distinct;
+}
+
+}  // namespace testsift

@@ -1,0 +1,64 @@
+#include "lib/source/link/linker.h"
+
+#include <algorithm>
+
+namespace testsift {
+namespace {
+
+constexpr size_t most_direct_edges = 8;
+
+}  // namespace
+
+Linker::Linker(const SourceTree& tree, ImportGraph& graph)
+    : tree_(tree), graph_(graph), index_(tree.paths) {
+  graph_.links.resize(tree.paths.size() + graph_.hub_names.size());
+  for (size_t i = 0; i < graph_.hub_names.size(); ++i) {
+    hubs_.get(graph_.hub_names[i], [&] { return static_cast<NodeId>(tree.paths.size() + i); });
+  }
+}
+
+void Linker::link(NodeId from, const Import& import, const Resolution& resolution) {
+  link_all(from, resolution.targets);
+  if (resolution.missing && import.kind == Import::Kind::plain) {
+    mark_unresolved(from, import.specifier);
+  }
+}
+
+void Linker::mark_unresolved(NodeId file, std::string_view specifier) {
+  std::string& unresolved = graph_.links[file].unresolved;
+  if (unresolved.empty()) unresolved = specifier;
+}
+
+NodeId Linker::hub(const std::string& name) {
+  return hubs_.get(name, [&] {
+    graph_.hub_names.push_back(name);
+    graph_.links.emplace_back();
+    return static_cast<NodeId>(graph_.links.size() - 1);
+  });
+}
+
+NodeList Linker::bundle(const std::string& name, NodeList members) {
+  if (members.size() <= most_direct_edges) return members;
+  const NodeId group = hub(name);
+  link_all(group, members);
+  return {group};
+}
+
+const NodeList& Linker::matching(const std::string& glob) {
+  return globs_.get(glob, [&] { return bundle("files " + glob, index_.matching(glob)); });
+}
+
+void Linker::finish() {
+  for (NodeId node = 0; node < graph_.links.size(); ++node) {
+    NodeList& targets = graph_.links[node].targets;
+    std::ranges::sort(targets);
+    targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
+    std::erase(targets, node);
+  }
+}
+
+std::string dotted_folder(std::string_view folder) {
+  return folder.empty() ? "." : "./" + std::string(folder);
+}
+
+}  // namespace testsift
