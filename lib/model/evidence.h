@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -100,19 +101,32 @@ enum class Origin : uint8_t {
   imports_only,  // No coverage at all.
 };
 
+// Spells a relative path whose report lies in another folder than Evidence::folder.
+inline std::string spelt_from(const std::filesystem::path& folder, std::string_view path) {
+  return folder.string() + '\0' + std::string(path);
+}
+
 // One source of coverage, or one suite's recording.
 //
 // A test id is `FILE`, `FILE::NAME`, `./PACKAGE`, `./PACKAGE::NAME` or free text. Paths, in ids
 // too, are best absolute or relative to the repository; the merge resolves other spellings, and
 // drops what is not in the repository.
 struct Evidence {
-  std::string label;             // How messages name it.
-  std::filesystem::path folder;  // Absolute. Relative paths may start here, or in a parent.
-  std::string suite;             // Empty leaves it to the config.
-  std::string runner;            // Empty leaves it to the test ids.
+  std::string label;  // How messages name it.
+  // Absolute. Relative paths may start here, or in a parent. Leave it empty if they all start
+  // at the repository's root. For Origin::imports_only, the folder whose tests are meant.
+  std::filesystem::path folder;
+  std::string suite;   // Empty leaves it to the config.
+  std::string runner;  // Empty leaves it to the test ids.
   Origin origin = Origin::imported;
   bool traced_opens = false;  // Every file that a test opened is here.
   bool isolated = false;      // Each test had its own process, so none inherits another's work.
+  bool lossy = false;  // It may credit a line to the first test that ran it, and to no other.
+  bool from_coverage_py = false;  // Whose lines and names get checks of their own.
+  std::optional<std::filesystem::file_time_type> written_at;  // Later edits are not measured.
+  std::optional<uint64_t> built_at;      // Unix seconds, if it comes from an earlier map.
+  std::vector<std::string> stale_paths;  // Measured with other content than they have now.
+  std::vector<std::filesystem::path> input_files;  // Absolute. They do not count as changes.
   std::vector<EvidenceLog> logs;
 };
 

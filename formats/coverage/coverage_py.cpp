@@ -1,0 +1,221 @@
+// coverage.py's SQLite data files, in line or branch mode.
+#include <endian.h>
+#include <fmt/format.h>
+#include <tsl/robin_map.h>
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+
+#include "formats/coverage/coverage_py_contexts.h"
+#include "formats/coverage/reader.h"
+#include "formats/coverage/reports.h"
+#include "lib/base/failure.h"
+#include "lib/base/files.h"
+#include "lib/base/parallel.h"
+#include "lib/base/text.h"
+#include "lib/store/map_reader.h"
+#include "lib/store/sqlite.h"
+
+namespace testsift {
+namespace {
+
+constexpr int64_t known_schema = 7;
+constexpr int64_t fewest_rows_to_share = 50'000;
+
+struct DataFile {
+  const Report* report = nullptr;
+  bool has_arcs = false;
+  int64_t last_row = 0;
+  tsl::robin_map<int64_t, std::string> paths;
+  tsl::robin_map<int64_t, ContextMeaning> contexts;
+
+  [[nodiscard]] const char* table() const { return has_arcs ? "arc" : "line_bits"; }
+};
+
+struct RowRange {
+  const DataFile* file;
+  int64_t first;
+  int64_t last;
+};
+
+bool is_data_file(const fs::path& path) {
+  const std::string name = path.filename();
+  if (name.ends_with("-journal")) return false;
+  if (name.starts_with(".coverage.") || name.ends_with(".coverage")) return true;
+  return contains(name, "cov") && first_bytes(path, 15) == "SQLite format 3" &&
+         !looks_like_map(path);
+}
+
+void with_database(const Report& report, const auto& read) {
+  try {
+    Database database(report.path, Database::Access::read);
+    database.execute("PRAGMA mmap_size = 2000000000; BEGIN");
+    read(database);
+  } catch (const SqliteError& error) {
+    throw Failure(fmt::format("{} is not a whole coverage.py data file: {}", report.path.string(),
+                              error.what()),
+                  "pass the .coverage file that `pytest --cov --cov-context=test` writes, with "
+                  "coverage.py 5 or later");
+  }
+}
+
+void read_names(const Database& database, DataFile& file) {
+  if (const int64_t schema = database.integer("SELECT version FROM coverage_schema");
+      schema != known_schema) {
+    throw SqliteError(fmt::format("its schema is {}, not {}", schema, known_schema));
+  }
+  file.has_arcs = database.integer("SELECT value FROM meta WHERE key = 'has_arcs'") != 0;
+  file.last_row = database.integer(fmt::format("SELECT max(rowid) FROM {}", file.table()).c_str());
+  for (Statement row = database.prepare("SELECT id, path FROM file"); row.step();) {
+    file.paths.emplace(row.integer(0), row.bytes(1));
+  }
+  std::vector<int64_t> ids;
+  std::vector<std::string> names;
+  for (Statement row = database.prepare("SELECT id, context FROM context"); row.step();) {
+    ids.push_back(row.integer(0));
+    names.emplace_back(row.bytes(1));
+  }
+  std::vector<ContextMeaning> meanings = interpret_contexts(names);
+  file.contexts.reserve(ids.size());
+  for (size_t i = 0; i < ids.size(); ++i) file.contexts.emplace(ids[i], std::move(meanings[i]));
+}
+
+// One name may be a static context, such as "ci", that covers a whole run.
+bool names_tests(const std::vector<DataFile>& files) {
+  std::set<std::string_view> names;
+  for (const DataFile& file : files) {
+    for (const auto& [id, meaning] : file.contexts) {
+      if (meaning.test.empty()) continue;
+      names.insert(meaning.test);
+      if (names.size() > 1 || file.contexts.size() > 1 || contains(meaning.test, "::")) return true;
+    }
+  }
+  return false;
+}
+
+void name_tests_by_file(std::vector<DataFile>& files, const std::string& label) {
+  for (DataFile& file : files) {
+    // `.coverage.HOST.PID` is one process of a run, not one test.
+    if (file.report->test_name.empty() ||
+        file.report->path.filename().native().starts_with(".coverage.")) {
+      throw Failure(fmt::format("{} names no test, so it is aggregate coverage", label),
+                    "collect it with `COVERAGE_CORE=ctrace pytest --cov --cov-context=test`");
+    }
+    for (auto context = file.contexts.begin(); context != file.contexts.end(); ++context) {
+      context.value().test = file.report->test_name;
+    }
+  }
+}
+
+void add_numbits(LineSet& lines, std::string_view numbits) {
+  if (numbits.size() > highest_line / 8) throw SqliteError("a line number is out of range");
+  for (size_t at = 0; at < numbits.size(); at += sizeof(uint64_t)) {
+    uint64_t word = 0;
+    std::memcpy(&word, &numbits[at], std::min(sizeof word, numbits.size() - at));
+    // An empty module is recorded as line 0.
+    lines.add_word(at / sizeof word, le64toh(word) & ~static_cast<uint64_t>(at == 0));
+  }
+}
+
+// Negative numbers mark entering and leaving a code object.
+void add_arc_end(LineSet& lines, int64_t line) {
+  if (line > highest_line) throw SqliteError("a line number is out of range");
+  if (line > 0) lines.add(line);
+}
+
+// Gathers the neighbouring rows of one file and context into one touch.
+class RowReader {
+ public:
+  RowReader(const DataFile& file, EvidenceLog& log) : file_(file), log_(log) {
+    for (const auto& [id, path] : file.paths)
+      paths_.emplace(id, file.report->intern_path(log, path));
+  }
+
+  void read(Statement rows) {
+    while (rows.step()) {
+      const std::pair key(rows.integer(0), rows.integer(1));
+      if (key != current_) flush();
+      current_ = key;
+      if (file_.has_arcs) {
+        add_arc_end(lines_, rows.integer(2));
+        add_arc_end(lines_, rows.integer(3));
+      } else {
+        add_numbits(lines_, rows.bytes(2));
+      }
+    }
+    flush();
+  }
+
+ private:
+  void flush() {
+    if (!current_) return;
+    const auto path = paths_.find(current_->first);
+    if (path == paths_.end()) throw SqliteError("a row belongs to no file");
+    const auto [test, touch] = context(current_->second);
+    log_.add(test, path->second, lines_.empty() ? Touch::loaded : touch, lines_);
+    lines_.clear();
+  }
+
+  std::pair<EvidenceLog::TestKey, Touch> context(int64_t id) {
+    if (const auto known = contexts_.find(id); known != contexts_.end()) return known->second;
+    const auto meaning = file_.contexts.find(id);
+    if (meaning == file_.contexts.end()) throw SqliteError("a row belongs to no context");
+    return contexts_[id] = {log_.test(meaning->second.test), meaning->second.touch};
+  }
+
+  const DataFile& file_;
+  EvidenceLog& log_;
+  tsl::robin_map<int64_t, EvidenceLog::PathKey> paths_;
+  tsl::robin_map<int64_t, std::pair<EvidenceLog::TestKey, Touch>> contexts_;
+  std::optional<std::pair<int64_t, int64_t>> current_;
+  LineSet lines_;
+};
+
+std::vector<RowRange> share_rows(const std::vector<DataFile>& files) {
+  std::vector<RowRange> ranges;
+  for (const DataFile& file : files) {
+    const int64_t step = std::max<int64_t>(
+        fewest_rows_to_share, file.last_row / static_cast<int64_t>(worker_count()) + 1);
+    for (int64_t first = 0; first <= file.last_row; first += step) {
+      ranges.push_back({&file, first, first + step - 1});
+    }
+  }
+  return ranges;
+}
+
+}  // namespace
+
+std::vector<Evidence> read_coverage_py(const ReadRequest& request) {
+  ReportSet set = find_reports(request, "coverage.py data file", is_data_file);
+  Evidence& evidence = set.evidence;
+  evidence.from_coverage_py = true;
+
+  std::vector<DataFile> files(set.reports.size());
+  parallel_for(files.size(), [&](size_t index, size_t) {
+    files[index].report = &set.reports[index];
+    with_database(set.reports[index],
+                  [&](const Database& data) { read_names(data, files[index]); });
+  });
+  if (!names_tests(files)) name_tests_by_file(files, evidence.label);
+  for (const Report& report : set.reports) {
+    const fs::file_time_type written = fs::last_write_time(report.path);
+    evidence.written_at = std::min(written, evidence.written_at.value_or(written));
+  }
+
+  const std::vector<RowRange> ranges = share_rows(files);
+  Progress progress(request.listener, "reading " + evidence.label, ranges.size());
+  parallel_for(ranges.size(), [&](size_t index, size_t worker) {
+    const auto& [file, first, last] = ranges[index];
+    const std::string query =
+        fmt::format("SELECT file_id, context_id, {} FROM {} WHERE rowid BETWEEN {} AND {}",
+                    file->has_arcs ? "fromno, tono" : "numbits", file->table(), first, last);
+    RowReader reader(*file, evidence.logs[worker]);
+    with_database(*file->report,
+                  [&](const Database& data) { reader.read(data.prepare(query.c_str())); });
+    progress.advance(1);
+  });
+  return set.finish();
+}
+
+}  // namespace testsift

@@ -1,0 +1,93 @@
+#include "lib/model/impact_map.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace testsift {
+namespace {
+
+// The first index below `count` of which `is_before` is false.
+uint32_t first_not(uint32_t count, const auto& is_before) {
+  return *std::ranges::partition_point(std::views::iota(0U, count), is_before);
+}
+
+}  // namespace
+
+ImpactMap::ImpactMap(std::unique_ptr<ColumnSource> source)
+    : source_(std::move(source)), header_(decoded<MapHeader>(cell(Column::header, 0))) {}
+
+std::optional<NodeId> ImpactMap::find_file(std::string_view wanted) const {
+  const NodeId file = first_not(header_.file_count, [&](NodeId at) { return path(at) < wanted; });
+  return is_file(file) && path(file) == wanted ? std::optional(file) : std::nullopt;
+}
+
+NodeRecord ImpactMap::node(NodeId node) const {
+  return decoded<NodeRecord>(cell(Column::nodes, node));
+}
+
+std::vector<NodeId> ImpactMap::importers(NodeId node) const {
+  return decoded<std::vector<NodeId>>(cell(Column::importers, node));
+}
+
+FileVersion ImpactMap::version(NodeId file) const {
+  return decoded<FileVersion>(cell(Column::versions, file));
+}
+
+Outline ImpactMap::outline(NodeId file) const {
+  return decoded<Outline>(cell(Column::outlines, file));
+}
+
+LineEvidence ImpactMap::lines(NodeId file) const {
+  return decoded<LineEvidence>(cell(Column::lines, file));
+}
+
+std::vector<TestId> ImpactMap::touchers(NodeId file, uint8_t wanted_touches) const {
+  std::vector<TestId> tests;
+  for_each_toucher(file, [&](TestId toucher, uint8_t touches) {
+    if ((touches & wanted_touches) != 0) tests.push_back(toucher);
+  });
+  return tests;
+}
+
+TestRecord ImpactMap::test(TestId test) const {
+  return decoded<TestRecord>(cell(Column::tests, test));
+}
+
+TestRange ImpactMap::tests_in(std::string_view container) const {
+  const auto at = [&](TestId id) { return container_of(test(id).id); };
+  const TestId first = first_not(header_.test_count, [&](TestId id) { return at(id) < container; });
+  const TestId end = first_not(header_.test_count, [&](TestId id) { return at(id) <= container; });
+  return {first, end - first};
+}
+
+std::vector<Sharer> ImpactMap::sharers(TestId test) const {
+  return decoded<std::vector<Sharer>>(cell(Column::sharers, test));
+}
+
+std::vector<TestId> ImpactMap::batch_tests(uint32_t batch) const {
+  return decoded<std::vector<TestId>>(cell(Column::batch_tests, batch));
+}
+
+Wildcard ImpactMap::wildcard(Family family) const {
+  return decoded<Wildcard>(cell(Column::wildcards, static_cast<uint32_t>(family)));
+}
+
+std::vector<Standing> ImpactMap::standing() const {
+  return decoded<std::vector<Standing>>(cell(Column::standing, 0));
+}
+
+std::vector<ListedFolder> ImpactMap::listed_folders() const {
+  return decoded<std::vector<ListedFolder>>(cell(Column::listed_folders, 0));
+}
+
+std::vector<std::string_view> ImpactMap::own_inputs() const {
+  return decoded<std::vector<std::string_view>>(cell(Column::own_inputs, 0));
+}
+
+SuiteList suites_of(const Rules& rules, const TestRecord& test) {
+  if (!test.suite.empty()) return suites_named(rules, test.suite);
+  return suites_running(rules, container_of(test.id), test.family);
+}
+
+}  // namespace testsift

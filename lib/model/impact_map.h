@@ -1,0 +1,229 @@
+// What a map knows. Every accessor decodes one cell, so a reader pays only for what it asks.
+// The `fields` lists are the stored format: changing one takes a new schema version.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "lib/model/columns.h"
+#include "lib/model/evidence.h"
+#include "lib/model/family.h"
+#include "lib/model/file_version.h"
+#include "lib/model/imports.h"
+#include "lib/model/outline.h"
+#include "lib/model/suites.h"
+#include "lib/model/test_record.h"
+
+namespace testsift {
+
+// Tests are sorted by container, so those of one file or package are neighbours.
+using TestId = uint32_t;
+
+struct TestRange {
+  TestId first = 0;
+  uint32_t count = 0;
+
+  [[nodiscard]] bool empty() const { return count == 0; }
+  [[nodiscard]] TestId end() const { return first + count; }
+  static auto fields(auto& self) { return std::tie(self.first, self.count); }
+};
+
+// What is left of one Evidence.
+struct Batch {
+  std::string suite;
+  std::string runner;
+  Origin origin = Origin::imported;
+  bool traced_opens = false;
+  bool isolated = false;
+  bool lossy = false;  // It may credit a line to the first test that ran it, and to no other.
+  std::string scope;   // For Origin::imports_only, the folder.
+
+  static auto fields(auto& self) {
+    return std::tie(self.suite, self.runner, self.origin, self.traced_opens, self.isolated,
+                    self.lossy, self.scope);
+  }
+};
+
+// A file whose measured content was not the commit's.
+struct DirtyFile {
+  std::string path;
+  FileVersion committed;
+
+  static auto fields(auto& self) { return std::tie(self.path, self.committed); }
+};
+
+struct MappedSuite {
+  std::string name;
+  std::vector<std::string> uses;  // The suites that own files which its tests touched.
+
+  static auto fields(auto& self) { return std::tie(self.name, self.uses); }
+};
+
+struct MapHeader {
+  std::string commit;
+  uint64_t built_at = 0;  // Unix seconds.
+  uint32_t facts_version = 0;
+  uint32_t file_count = 0;
+  uint32_t node_count = 0;
+  uint32_t test_count = 0;
+  std::vector<Batch> batches;
+  std::vector<MappedSuite> suites;  // Those with a test in the map.
+  std::vector<DirtyFile> dirty_files;
+  std::vector<NodeId> unmeasured_sharers;  // Files with a sign of sharing but no line evidence.
+
+  static auto fields(auto& self) {
+    return std::tie(self.commit, self.built_at, self.facts_version, self.file_count,
+                    self.node_count, self.test_count, self.batches, self.suites, self.dirty_files,
+                    self.unmeasured_sharers);
+  }
+};
+
+// The ways in which one test touched one file, as bits.
+struct Touches {
+  static constexpr uint8_t lines = 1;
+  static constexpr uint8_t lineless = 2;  // Ran it, but which lines is unknown.
+  static constexpr uint8_t opened = 4;
+  static constexpr uint8_t loaded = 8;
+  static constexpr uint8_t used = lines | lineless | opened;
+  static constexpr uint8_t any = used | loaded;
+  static constexpr unsigned width = 4;
+};
+
+struct NodeRecord {
+  Family family = Family::none;
+  TestMatch test_match = TestMatch::no;
+  TestRange own_tests;           // The tests that it holds.
+  uint8_t touched_by_tests = 0;  // The union of their Touches.
+  uint8_t touched_outside = 0;
+  std::vector<uint32_t> measured_by;  // Batches.
+
+  static auto fields(auto& self) {
+    return std::tie(self.family, self.test_match, self.own_tests, self.touched_by_tests,
+                    self.touched_outside, self.measured_by);
+  }
+};
+
+struct TestRecord {
+  std::string_view id;
+  std::string_view suite;  // Empty if its batch named none.
+  uint32_t batch = 0;
+  Family family = Family::none;  // Of its container.
+  bool names_container = false;  // Its id starts with a file or package of the repository.
+  bool unseen = false;           // It stands for a test file that no evidence mentions.
+  TestResult result;
+
+  static auto fields(auto& self) {
+    return std::tie(self.id, self.suite, self.batch, self.family, self.names_container, self.unseen,
+                    self.result);
+  }
+};
+
+struct LineEvidence {
+  std::string_view shared;   // A packed LineSet: what ran outside tests, or in set-up.
+  std::string_view by_test;  // For each test, its distance from the previous and a packed LineSet.
+  std::vector<LineRange> function_ranges;
+
+  // Calls `visit(TestId, std::string_view packed_lines)`.
+  void for_each_test(const auto& visit) const {
+    TestId test = 0;
+    for (ByteReader reader(by_test); !reader.done();) {
+      test += reader.varint();
+      visit(test, take_packed_lines(reader));
+    }
+  }
+  static auto fields(auto& self) {
+    return std::tie(self.shared, self.by_test, self.function_ranges);
+  }
+};
+
+// A file whose sharing code a test ran.
+struct Sharer {
+  NodeId file = 0;
+  bool calls_given_code = false;
+
+  auto operator<=>(const Sharer&) const = default;
+  static auto fields(auto& self) { return std::tie(self.file, self.calls_given_code); }
+};
+
+// Who may depend on any file of one family.
+struct Wildcard {
+  std::vector<NodeId> importers;  // An import is unresolved, or computed where no test sees it.
+  std::vector<TestId> tests;      // They ran a computed import.
+
+  static auto fields(auto& self) { return std::tie(self.importers, self.tests); }
+};
+
+// Tests that join every selection, since the map cannot vouch for them.
+struct Standing {
+  enum class Why : uint8_t { did_not_pass, unseen, starts_processes };
+
+  Why why = Why::did_not_pass;
+  bool is_file = false;
+  uint32_t id = 0;  // A NodeId or a TestId.
+
+  static auto fields(auto& self) { return std::tie(self.why, self.is_file, self.id); }
+};
+
+struct ListedFolder {
+  std::string folder;
+  bool outside_tests = false;
+  std::vector<TestId> tests;
+
+  static auto fields(auto& self) { return std::tie(self.folder, self.outside_tests, self.tests); }
+};
+
+// Accessors throw UnusableMap or MalformedBytes.
+class ImpactMap {
+ public:
+  explicit ImpactMap(std::unique_ptr<ColumnSource> source);
+
+  [[nodiscard]] const MapHeader& header() const { return header_; }
+  [[nodiscard]] std::string_view cell(Column column, uint32_t index) const {
+    return source_->cell(column, index);
+  }
+
+  [[nodiscard]] std::optional<NodeId> find_file(std::string_view path) const;
+  [[nodiscard]] bool is_file(NodeId node) const { return node < header_.file_count; }
+  [[nodiscard]] std::string_view path(NodeId node) const { return cell(Column::paths, node); }
+  [[nodiscard]] NodeRecord node(NodeId node) const;
+  [[nodiscard]] std::vector<NodeId> importers(NodeId node) const;
+  [[nodiscard]] FileVersion version(NodeId file) const;
+  [[nodiscard]] Outline outline(NodeId file) const;
+  [[nodiscard]] LineEvidence lines(NodeId file) const;
+
+  // Calls `visit(TestId, uint8_t touches)`, in order.
+  void for_each_toucher(NodeId file, const auto& visit) const {
+    TestId test = 0;
+    for (ByteReader reader(cell(Column::touches, file)); !reader.done();) {
+      const uint64_t step = reader.varint();
+      test += step >> Touches::width;
+      if (test >= header_.test_count) throw MalformedBytes("a test number is out of range");
+      visit(test, static_cast<uint8_t>(step & Touches::any));
+    }
+  }
+  [[nodiscard]] std::vector<TestId> touchers(NodeId file, uint8_t wanted_touches) const;
+
+  [[nodiscard]] TestRecord test(TestId test) const;
+  [[nodiscard]] TestRange tests_in(std::string_view container) const;
+  [[nodiscard]] std::vector<Sharer> sharers(TestId test) const;
+  [[nodiscard]] std::vector<TestId> batch_tests(uint32_t batch) const;
+
+  [[nodiscard]] Wildcard wildcard(Family family) const;
+  [[nodiscard]] std::vector<Standing> standing() const;
+  [[nodiscard]] std::vector<ListedFolder> listed_folders() const;
+  [[nodiscard]] std::vector<std::string_view> own_inputs() const;
+
+ private:
+  std::unique_ptr<ColumnSource> source_;
+  MapHeader header_;
+};
+
+// Empty for a test that no suite is known to run.
+SuiteList suites_of(const Rules& rules, const TestRecord& test);
+
+}  // namespace testsift

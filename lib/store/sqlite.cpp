@@ -1,0 +1,55 @@
+#include "lib/store/sqlite.h"
+
+namespace testsift {
+
+Statement::Statement(sqlite3* database, const char* sql) : statement_(nullptr, sqlite3_finalize) {
+  sqlite3_stmt* prepared = nullptr;
+  if (sqlite3_prepare_v2(database, sql, -1, &prepared, nullptr) != SQLITE_OK) {
+    throw SqliteError(sqlite3_errmsg(database));
+  }
+  statement_.reset(prepared);
+}
+
+Statement& Statement::with(int64_t first) {
+  sqlite3_reset(statement_.get());
+  sqlite3_bind_int64(statement_.get(), 1, first);
+  return *this;
+}
+
+Statement& Statement::with(int64_t first, std::string_view second) {
+  with(first);
+  sqlite3_bind_blob64(statement_.get(), 2, second.data(), second.size(), SQLITE_STATIC);
+  return *this;
+}
+
+bool Statement::step() {
+  const int result = sqlite3_step(statement_.get());
+  if (result == SQLITE_ROW || result == SQLITE_DONE) return result == SQLITE_ROW;
+  throw SqliteError(sqlite3_errmsg(sqlite3_db_handle(statement_.get())));
+}
+
+Database::Database(const std::filesystem::path& path, Access access)
+    : database_(nullptr, sqlite3_close_v2) {
+  // Counting memory takes a lock that would make parallel readers queue.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  const int mode = access == Access::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+  sqlite3* opened = nullptr;
+  // An absolute path cannot be taken for ":memory:" or for a "file:" URI.
+  const int result = sqlite3_open_v2(std::filesystem::absolute(path).c_str(), &opened,
+                                     mode | SQLITE_OPEN_NOMUTEX, nullptr);
+  database_.reset(opened);
+  if (result != SQLITE_OK) throw SqliteError(sqlite3_errstr(result));
+}
+
+void Database::execute(const char* sql) {
+  if (sqlite3_exec(database_.get(), sql, nullptr, nullptr, nullptr) != SQLITE_OK) {
+    throw SqliteError(sqlite3_errmsg(database_.get()));
+  }
+}
+
+int64_t Database::integer(const char* sql) const {
+  Statement query = prepare(sql);
+  return query.step() ? query.integer(0) : 0;
+}
+
+}  // namespace testsift
