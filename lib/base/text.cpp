@@ -21,6 +21,17 @@ std::vector<std::string_view> split_lines(std::string_view text) {
   return lines;
 }
 
+bool is_listed(std::string_view word, std::string_view list) {
+  if (word.empty()) return false;
+  for (size_t at = 0; (at = list.find(word, at)) != std::string_view::npos; ++at) {
+    const size_t end = at + word.size();
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) {
+      return !contains(word, " ");
+    }
+  }
+  return false;
+}
+
 std::string_view trim(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n\f\v";
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));

@@ -23,6 +23,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 // Lines without their LF or CRLF.
 std::vector<std::string_view> split_lines(std::string_view text);
 
+// Whether `word` is in a list of words with spaces between.
+bool is_listed(std::string_view word, std::string_view list);
+
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 

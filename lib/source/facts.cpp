@@ -5,6 +5,7 @@
 
 #include "lib/base/text.h"
 #include "lib/source/languages.h"
+#include "lib/source/outline/outliner.h"
 
 namespace testsift {
 namespace {
@@ -46,7 +47,7 @@ SourceFacts parse(const Language& language, std::string_view whole_text) {
   if (language.imports) facts.imports = language.imports(text, tree.root());
   if (whole_text.size() <= longest_source && is_plain_text(text) &&
       !ts_node_has_error(tree.root().raw())) {
-    facts.outline = Outline{};
+    facts.outline = outline_of(tree.root(), language.outline_rules());
   }
   return facts;
 }

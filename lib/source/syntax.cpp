@@ -30,6 +30,15 @@ std::vector<Node> Node::named_children() const {
   return children;
 }
 
+Node Node::named_child(uint32_t index) const {
+  const uint32_t count = *this ? ts_node_named_child_count(node_) : 0;
+  for (uint32_t position = 0; position < count; ++position) {
+    const TSNode child = ts_node_named_child(node_, position);
+    if (!ts_node_is_extra(child) && index-- == 0) return {child, source_};
+  }
+  return {};
+}
+
 SyntaxTree::SyntaxTree(const TSLanguage* grammar, std::string_view source) : source_(source) {
   thread_local const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(),
                                                                            ts_parser_delete);

@@ -13,21 +13,27 @@ namespace testsift {
 // A tree-sitter node that knows its text. It may be null, and then has no type, text or children.
 class Node {
  public:
+  Node() = default;
   Node(TSNode node, std::string_view source) : node_(node), source_(source) {}
 
   explicit operator bool() const { return !ts_node_is_null(node_); }
+  bool operator==(const Node& other) const { return node_.id == other.node_.id; }
   [[nodiscard]] TSNode raw() const { return node_; }
   [[nodiscard]] std::string_view source() const { return source_; }
 
   [[nodiscard]] std::string_view type() const { return *this ? ts_node_type(node_) : ""; }
   [[nodiscard]] std::string_view text() const;
+  [[nodiscard]] uint32_t start() const { return ts_node_start_byte(node_); }
+  [[nodiscard]] uint32_t end() const { return *this ? ts_node_end_byte(node_) : 0; }
   [[nodiscard]] LineRange lines() const;
   [[nodiscard]] Node field(std::string_view name) const;
   [[nodiscard]] std::vector<Node> named_children() const;  // Without comments.
+  [[nodiscard]] Node named_child(uint32_t index) const;    // Without comments.
 
   // Calls `enter(Node)` on this node and its descendants, in source order, and goes into those
-  // for which it returns true. It does not recurse, so deep nesting cannot overflow the stack.
-  void walk(const auto& enter) const {
+  // for which it returns true. `leave()` follows each `enter`, after the node's descendants.
+  // It does not recurse, so deep nesting cannot overflow the stack.
+  void walk(const auto& enter, const auto& leave) const {
     if (!*this) return;
     TSTreeCursor cursor = ts_tree_cursor_new(node_);
     for (bool more = true; more;) {
@@ -35,15 +41,19 @@ class Node {
           ts_tree_cursor_goto_first_child(&cursor)) {
         continue;
       }
-      while (more && !ts_tree_cursor_goto_next_sibling(&cursor)) {
-        more = ts_tree_cursor_goto_parent(&cursor);
-      }
+      do {
+        leave();
+      } while (!ts_tree_cursor_goto_next_sibling(&cursor) &&
+               (more = ts_tree_cursor_goto_parent(&cursor)));
     }
     ts_tree_cursor_delete(&cursor);
   }
+  void walk(const auto& enter) const {
+    walk(enter, [] {});
+  }
 
  private:
-  TSNode node_;
+  TSNode node_{};
   std::string_view source_;
 };
 

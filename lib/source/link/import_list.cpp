@@ -27,11 +27,6 @@ bool names_prose(std::string_view path) {
 
 }  // namespace
 
-bool is_listed(std::string_view word, std::string_view spaced_list) {
-  return !word.empty() && !contains(word, " ") &&
-         contains(spaced_list, ' ' + std::string(word) + ' ');
-}
-
 bool is_name(std::string_view text, std::string_view extra) {
   return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
          std::ranges::all_of(text, [&](unsigned char c) {

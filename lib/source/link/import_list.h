@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/base/text.h"
 #include "lib/model/imports.h"
 #include "lib/source/syntax.h"
 
@@ -15,9 +16,6 @@ namespace testsift {
 inline bool is_any_of(std::string_view word, std::initializer_list<std::string_view> choices) {
   return std::ranges::find(choices, word) != choices.end();
 }
-
-// Whether `word` is in a list that starts and ends with a space and has one between its words.
-bool is_listed(std::string_view word, std::string_view spaced_list);
 
 // True for "a" and "a.b_c", where `extra` is ".". Bytes beyond ASCII count as letters.
 bool is_name(std::string_view text, std::string_view extra = "");

@@ -1,0 +1,252 @@
+#include "lib/source/outline/state.h"
+
+#include <algorithm>
+
+#include "lib/base/text.h"
+
+namespace testsift {
+namespace {
+
+bool means_absent(std::string_view value) {
+  return is_listed(value, R"(None nil null undefined false 0 -1 "" '' "undefined" 'undefined')") ||
+         value == "void 0";
+}
+
+Change change_by_operator(std::string_view symbol) {
+  if (symbol.empty() || symbol == "=") return Change::fills;
+  return is_listed(symbol, "||= ?\?=") ? Change::fills_if_absent : Change::alters;
+}
+
+}  // namespace
+
+void StateWatch::begin_function(const FunctionParts& parts) {
+  summaries_.push_back({.sharing = parts.sharing, .constructs = parts.constructs});
+  self_is_shared_ = parts.self_is_shared;
+  in_function_ = true;
+}
+
+void StateWatch::end_function() {
+  variables_ = {};
+  in_function_ = false;
+}
+
+void StateWatch::judge(std::vector<Function>& functions) const {
+  std::map<std::string_view, std::set<std::string_view>> fills_by_method;
+  for (size_t index = 0; index < functions.size(); ++index) {
+    auto& filled = fills_by_method[last_name(functions[index].name)];
+    for (const auto& fill : summaries_[index].last_fills) filled.insert(fill.first);
+  }
+  for (size_t index = 0; index < functions.size(); ++index) {
+    const Summary& summary = summaries_[index];
+    const auto is_filled_later = [&](const auto& test) {
+      const auto fill = summary.last_fills.find(test.first);
+      if (fill != summary.last_fills.end() && test.second < fill->second) return true;
+      return std::ranges::any_of(summary.called_members, [&](std::string_view method) {
+        const auto found = fills_by_method.find(method);
+        return found != fills_by_method.end() && found->second.contains(test.first);
+      });
+    };
+    Function& function = functions[index];
+    if (function.sharing == Sharing::none) function.sharing = summary.sharing;
+    if (function.sharing == Sharing::none && !summary.constructs &&
+        std::ranges::any_of(summary.first_tests, is_filled_later)) {
+      function.sharing = Sharing::cached;
+    }
+    // A member that this file does not define may be a callable that the instance was handed.
+    const auto is_foreign = [&](std::string_view name) { return !fills_by_method.contains(name); };
+    function.calls_given_code =
+        function.sharing != Sharing::none &&
+        (summary.calls_given_code || std::ranges::any_of(summary.called_members, is_foreign));
+  }
+}
+
+void StateWatch::read(Node node, const NodeKind& kind) {
+  if (!in_function_) return;
+  if (kind.is(Role::declaration)) {
+    declare(kind.first(Role::declaration, node), kind.second(Role::declaration, node));
+  }
+  if (kind.is(Role::assignment)) {
+    read_assignment(node, kind.first(Role::assignment, node), kind.second(Role::assignment, node));
+  }
+  if (kind.is(Role::condition)) test(kind.first(Role::condition, node));
+  if (kind.is(Role::binary)) read_binary(node);
+  if (kind.is(Role::call) && kind.is(Role::access)) read_call(node);
+}
+
+void StateWatch::note(Sharing sharing) {
+  if (in_function_ && summaries_.back().sharing == Sharing::none) {
+    summaries_.back().sharing = sharing;
+  }
+}
+
+void StateWatch::note_given_call() {
+  if (in_function_) summaries_.back().calls_given_code = true;
+}
+
+void StateWatch::add_field(std::string_view name, Owner owner) {
+  // Classes are not told apart, so a name that is shared in one of them is shared in all.
+  Owner& known = fields_.try_emplace(name, owner).first->second;
+  known = std::max(known, owner);
+}
+
+void StateWatch::declare(std::string_view name, Owner owner) {
+  if (in_function_) variables_[name].push_back({.place = {owner}, .scope = scope_});
+}
+
+void StateWatch::declare(Node pattern, Node value) {
+  if (!in_function_) return;
+  const Variable variable = holding(value);
+  for (const Node target : targets_of(pattern, grammar_)) {
+    variables_[target.text()].push_back(variable);
+  }
+}
+
+void StateWatch::declare_parameters(Node parameters) {
+  if (!in_function_) return;
+  for (const Node target : targets_of(parameters, grammar_)) {
+    if (target.text() == "self") continue;
+    variables_[target.text()].push_back({.scope = scope_});
+  }
+}
+
+StateWatch::Variable* StateWatch::find(std::string_view name) {
+  const auto found = variables_.find(name);
+  if (found == variables_.end()) return nullptr;
+  std::vector<Variable>& shadows = found->second;
+  while (!shadows.empty() && shadows.back().scope.end <= offset_) shadows.pop_back();
+  return shadows.empty() ? nullptr : &shadows.back();
+}
+
+StateWatch::Place StateWatch::place_of(const AccessPath& path) {
+  Place place;
+  if (path.root.empty()) return place;
+  if (const Variable* variable = find(path.root)) {
+    place = variable->place;
+  } else if (is_listed(path.root, "self this super")) {
+    place.owner = Owner::instance;
+  } else {
+    const auto owner_of = grammar_.rules().owner_of_free_name;
+    const auto field = fields_.find(path.root);
+    const Owner owner = owner_of ? owner_of(path.root) : Owner::shared;
+    place = {field == fields_.end() ? owner : field->second, path.root, 1};
+  }
+  if (place.steps == 0) place.member = path.member;
+  place.steps += path.steps;
+  return place;
+}
+
+StateWatch::Variable StateWatch::holding(Node value) {
+  const AccessPath source = path(value);
+  const Variable* origin = find(source.root);
+  return {.place = place_of(source),
+          .is_copy = source.computed || (origin && origin->is_copy),
+          .scope = scope_};
+}
+
+void StateWatch::read_assignment(Node node, Node target, Node value) {
+  const Change change = value ? change_by_operator(node.field("operator").text()) : Change::alters;
+  const Binding binding = grammar_.rules().assignment_binds;
+  for (const Node each : targets_of(target, grammar_)) {
+    const AccessPath written = path(each);
+    Variable* variable = written.steps == 0 ? find(written.root) : nullptr;
+    if (variable && variable->scope.depth == scope_.depth) {
+      if (change == Change::alters) continue;
+      const Scope scope = variable->scope;
+      *variable = holding(value);
+      variable->scope = scope;
+    } else if (each.type() == "identifier" && (binding == Binding::in_each_function ||
+                                               (binding == Binding::unless_visible && !variable))) {
+      declare(each, value);
+    } else {
+      write(written, change, node);
+    }
+  }
+}
+
+void StateWatch::read_binary(Node node) {
+  const Node left = node.named_child(0);
+  const Node right = node.named_child(1);
+  if (!right) return;
+  const std::string_view symbol =
+      trim(node.source().substr(left.end(), right.start() - left.end()));
+  const bool compares = is_listed(symbol, "== != === !==");
+  const bool joins = is_listed(symbol, "&& || ?? and or");
+  if (joins || symbol == "is" || symbol == "is not" || (compares && means_absent(right.text()))) {
+    test(left);
+  }
+  if (joins || symbol == "in" || symbol == "not in" || (compares && means_absent(left.text()))) {
+    test(right);
+  }
+}
+
+void StateWatch::read_call(Node node) {
+  const AccessPath callee = path(node);
+  const OutlineRules& rules = grammar_.rules();
+  read_callee(callee);
+  if (is_listed(callee.last, rules.mutating_functions)) {
+    change_inside(path(node.field("arguments").named_child(0)), Change::alters, node);
+  }
+  if (callee.steps == 0) return;
+  const Change change = is_listed(callee.last, rules.mutating_methods)
+                            ? Change::alters
+                            : change_by_method(callee.last);
+  AccessPath receiver = callee;
+  if (--receiver.steps == 0) receiver.member = {};
+  if (change != Change::none) change_inside(receiver, change, node);
+  if (is_listed(callee.last, "computeIfAbsent Do call_once get_or_init or_insert_with")) {
+    const std::vector<Node> arguments = node.field("arguments").named_children();
+    if (!arguments.empty() && find(arguments.back().text())) note_given_call();
+  }
+}
+
+void StateWatch::read_callee(const AccessPath& callee) {
+  constexpr std::string_view invoking = "call apply accept run invoke";
+  const Variable* variable = find(callee.root);
+  const Place place = place_of(callee);
+  if (place.owner == Owner::instance && place.steps == 1) {
+    summaries_.back().called_members.insert(place.member);
+  } else if (callee.last.empty() || is_listed(callee.last, invoking) ||
+             (variable && callee.steps == 0)) {
+    if (!callee.root.empty()) note_given_call();
+  }
+  if (names_cache(callee.last) ||
+      (place.owner != Owner::local && (names_cache(place.member) || names_cache(callee.member)))) {
+    note(Sharing::cached);
+  }
+}
+
+void StateWatch::test(const AccessPath& path) {
+  if (!in_function_) return;
+  const Place place = place_of(path);
+  if (place.owner == Owner::instance && !place.member.empty()) {
+    summaries_.back().first_tests.try_emplace(place.member, offset_);
+  }
+}
+
+void StateWatch::change_inside(AccessPath path, Change change, Node at) {
+  ++path.steps;
+  if (in_function_) write(path, change, at);
+}
+
+void StateWatch::write(const AccessPath& path, Change change, Node at) {
+  const Variable* variable = find(path.root);
+  const Place place = place_of(path);
+  if (variable && (path.steps == 0 || variable->is_copy || place.owner == Owner::local)) {
+    if (variable->scope.depth < scope_.depth) note(Sharing::writes_state);
+    return;
+  }
+  if (place.owner == Owner::local) return;
+  const auto field = fields_.find(place.member);
+  const bool through_class = is_listed(place.member, "__class__ constructor class") ||
+                             (field != fields_.end() && field->second == Owner::shared);
+  if (place.owner == Owner::shared || self_is_shared_ || (through_class && place.steps > 1)) {
+    note(Sharing::writes_state);
+  } else if (change != Change::alters && !place.member.empty()) {
+    if (change == Change::fills_if_absent || (place.steps > 1 && names_cache(place.member))) {
+      test(path);
+    }
+    summaries_.back().last_fills[place.member] = at.end();
+  }
+}
+
+}  // namespace testsift
