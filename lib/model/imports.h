@@ -19,6 +19,8 @@ struct Import {
     mention,   // A literal that ends in a file's name, relative to a folder that is not known.
     symbol,    // A name that the language maps to a file by convention.
     declares,  // What the file says of itself, such as its package.
+    alias,     // A rewriting of specifiers that a config file sets: "FROM\nTO".
+    setup,     // What a config file has its runner load before the tests.
   };
 
   Kind kind = Kind::plain;

@@ -5,10 +5,15 @@
 
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
+#include "lib/source/c/resolve.h"
 #include "lib/source/facts.h"
 #include "lib/source/go/resolve.h"
+#include "lib/source/java/resolve.h"
+#include "lib/source/javascript/resolve.h"
 #include "lib/source/link/linker.h"
 #include "lib/source/python/resolve.h"
+#include "lib/source/ruby/resolve.h"
+#include "lib/source/rust/resolve.h"
 
 namespace testsift {
 namespace {
@@ -21,6 +26,11 @@ struct Resolver {
 constexpr std::array resolvers{
     Resolver{Family::python, link_python},
     Resolver{Family::go, link_go},
+    Resolver{Family::javascript, link_javascript},
+    Resolver{Family::ruby, link_ruby},
+    Resolver{Family::java, link_java},
+    Resolver{Family::rust, link_rust},
+    Resolver{Family::c, link_c},
 };
 
 // The files that a literal may name, whichever folder it is read from. A literal whose folders fit

@@ -3,9 +3,14 @@
 #include <algorithm>
 
 #include "lib/base/paths.h"
+#include "lib/source/c/imports.h"
 #include "lib/source/go/imports.h"
+#include "lib/source/java/imports.h"
+#include "lib/source/javascript/imports.h"
 #include "lib/source/outline/rules.h"
 #include "lib/source/python/imports.h"
+#include "lib/source/ruby/imports.h"
+#include "lib/source/rust/imports.h"
 
 extern "C" {
 const TSLanguage* tree_sitter_go();
@@ -31,21 +36,25 @@ const std::vector<Language> languages = {
     {.name = "JavaScript",
      .family = Family::javascript,
      .extensions = {".js", ".jsx", ".mjs", ".cjs"},
-     .imports = nullptr,
+     .imports = javascript_imports,
      .grammar = tree_sitter_javascript,
      .outline_rules = javascript_outline_rules},
     {.name = "TypeScript",
      .family = Family::javascript,
      .extensions = {".ts", ".mts", ".cts"},
-     .imports = nullptr,
+     .imports = javascript_imports,
      .grammar = tree_sitter_typescript,
      .outline_rules = javascript_outline_rules},
     {.name = "TSX",
      .family = Family::javascript,
      .extensions = {".tsx"},
-     .imports = nullptr,
+     .imports = javascript_imports,
      .grammar = tree_sitter_tsx,
      .outline_rules = javascript_outline_rules},
+    {.name = "Web component",
+     .family = Family::javascript,
+     .extensions = {".vue", ".svelte", ".astro"},
+     .imports = javascript_imports},
     {.name = "Go",
      .family = Family::go,
      .extensions = {".go"},
@@ -55,26 +64,27 @@ const std::vector<Language> languages = {
     {.name = "Ruby",
      .family = Family::ruby,
      .extensions = {".rb", ".rake"},
-     .imports = nullptr,
+     .imports = ruby_imports,
      .grammar = tree_sitter_ruby,
      .outline_rules = ruby_outline_rules},
     {.name = "Java",
      .family = Family::java,
      .extensions = {".java"},
-     .imports = nullptr,
+     .imports = java_imports,
      .grammar = tree_sitter_java,
      .outline_rules = java_outline_rules},
+    {.name = "Kotlin", .family = Family::java, .extensions = {".kt"}, .imports = java_imports},
     {.name = "Rust",
      .family = Family::rust,
      .extensions = {".rs"},
-     .imports = nullptr,
+     .imports = rust_imports,
      .grammar = tree_sitter_rust,
      .outline_rules = rust_outline_rules},
     {.name = "C/C++",
      .family = Family::c,
      .extensions = {".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx", ".h++",
                     ".inl", ".ipp", ".tpp"},
-     .imports = nullptr},
+     .imports = c_imports},
 };
 
 }  // namespace

@@ -18,17 +18,6 @@ using Kind = Import::Kind;
 constexpr std::string_view foreign_sources =
     " .c .cc .cpp .cxx .f .F .f90 .for .h .hh .hpp .hxx .m .s .S .swig .swigcxx .sx .syso ";
 
-std::vector<std::string_view> words_of(std::string_view line) {
-  std::vector<std::string_view> words;
-  line = line.substr(0, line.find("//"));
-  while (!line.empty()) {
-    const std::string_view word = line.substr(0, line.find_first_of(" \t\"`()"));
-    if (!word.empty()) words.push_back(word);
-    line.remove_prefix(std::min(word.size() + 1, line.size()));
-  }
-  return words;
-}
-
 class GoLinker {
  public:
   explicit GoLinker(Linker& linker) : linker_(linker), index_(linker.index()) {}
@@ -79,7 +68,8 @@ class GoLinker {
     const std::string_view folder = folder_of(index_.path(manifest));
     const std::string text = linker_.read(manifest);
     for (const std::string_view line : split_lines(text)) {
-      const std::vector<std::string_view> words = words_of(line);
+      const std::vector<std::string_view> words =
+          words_of(line.substr(0, line.find("//")), " \t\"`()");
       if (words.size() < 2) continue;
       if (words[0] == "module") modules_[std::string(words[1])].emplace_back(folder);
       if (words.back().starts_with('v')) required_.emplace(words[words.size() - 2]);

@@ -35,9 +35,14 @@ bool is_name(std::string_view text, std::string_view extra) {
          });
 }
 
-Node named_child(Node parent, size_t position) {
-  const std::vector<Node> children = parent.named_children();
-  return position < children.size() ? children[position] : Node({}, parent.source());
+std::vector<std::string_view> words_of(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> words;
+  while (!text.empty()) {
+    const std::string_view word = text.substr(0, text.find_first_of(separators));
+    if (!word.empty()) words.push_back(word);
+    text.remove_prefix(std::min(word.size() + 1, text.size()));
+  }
+  return words;
 }
 
 void ImportList::add(Import::Kind kind, std::string_view specifier) {

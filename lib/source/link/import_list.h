@@ -20,8 +20,8 @@ inline bool is_any_of(std::string_view word, std::initializer_list<std::string_v
 // True for "a" and "a.b_c", where `extra` is ".". Bytes beyond ASCII count as letters.
 bool is_name(std::string_view text, std::string_view extra = "");
 
-// The named child at `position`, comments aside, or a null node.
-Node named_child(Node parent, size_t position);
+// The runs of characters between any of `separators`.
+std::vector<std::string_view> words_of(std::string_view text, std::string_view separators);
 
 // Collects the imports of one file.
 class ImportList {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lib/base/paths.h"
+
 namespace testsift {
 namespace {
 
@@ -46,6 +48,15 @@ NodeList Linker::bundle(const std::string& name, NodeList members) {
 
 const NodeList& Linker::matching(const std::string& glob) {
   return globs_.get(glob, [&] { return bundle("files " + glob, index_.matching(glob)); });
+}
+
+NodeList Linker::matching_anywhere(std::string_view glob) {
+  const std::string_view fixed = folder_of(glob.substr(0, glob.find_first_of("*{")));
+  NodeList files;
+  for (const std::string_view home : index_.folders_ending_with(fixed)) {
+    append(files, matching(join_path(home, glob.substr(fixed.size()))));
+  }
+  return files;
 }
 
 void Linker::finish() {

@@ -64,6 +64,9 @@ class Linker {
   // The files that fit a glob, bundled.
   const NodeList& matching(const std::string& glob);
 
+  // The same for a glob that starts in a folder that is not known. It must name its first folder.
+  NodeList matching_anywhere(std::string_view glob);
+
   // Puts every list of targets in order.
   void finish();
 

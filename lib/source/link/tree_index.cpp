@@ -17,11 +17,6 @@ std::span<const Item> listed(const ByText<std::vector<Item>>& lists, std::string
   return found == lists.end() ? std::span<const Item>() : found->second;
 }
 
-bool ends_with_components(std::string_view path, std::string_view suffix) {
-  return path.ends_with(suffix) &&
-         (path.size() == suffix.size() || path[path.size() - suffix.size() - 1] == '/');
-}
-
 // Turns `**/`, `{a,b}` and `@(a|b)` into `*`.
 std::string as_fnmatch(std::string_view glob) {
   std::string pattern;
@@ -133,6 +128,11 @@ NodeList TreeIndex::matching(std::string_view glob) const {
     if (rest.matches(paths_[file].substr(text_size))) files.push_back(file);
   }
   return files;
+}
+
+bool ends_with_components(std::string_view path, std::string_view suffix) {
+  return path.ends_with(suffix) &&
+         (path.size() == suffix.size() || path[path.size() - suffix.size() - 1] == '/');
 }
 
 std::vector<std::string_view> folders_upward(std::string_view folder) {

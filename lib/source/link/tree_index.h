@@ -56,6 +56,8 @@ class TreeIndex {
   ByText<std::vector<std::string_view>> folders_by_name_;
 };
 
+bool ends_with_components(std::string_view path, std::string_view suffix);
+
 // `folder`, each folder above it, and last the root.
 std::vector<std::string_view> folders_upward(std::string_view folder);
 

@@ -112,15 +112,15 @@ class PythonReader {
     if (is_any_of(name, {"import_module", "__import__", "importorskip", "run_module"})) {
       read_import_call(name, call.field("arguments"));
     } else if (name == "iter_modules" || name == "walk_packages") {
-      read_package_scan(named_child(call.field("arguments"), 0).text());
+      read_package_scan(call.field("arguments").named_child(0).text());
     } else if (is_any_of(name, {"spec_from_file_location", "SourceFileLoader", "run_path"})) {
       list_.add(Kind::computed);
     }
   }
 
   void read_import_call(std::string_view function, Node arguments) {
-    KnownText name = evaluate(named_child(arguments, 0));
-    const Node anchor = named_child(arguments, 1);
+    KnownText name = evaluate(arguments.named_child(0));
+    const Node anchor = arguments.named_child(1);
     if (function == "import_module" && name.start.starts_with('.') && anchor) {
       const KnownText package = evaluate(anchor);
       if (!package.whole || (package.start != "." && name.start.starts_with(".."))) {
