@@ -50,7 +50,8 @@ endfunction()
 
 add_job(base lib/base fmt::fmt tsl::robin_map PkgConfig::xxhash Threads::Threads)
 add_job(model lib/model base)
-add_job(source lib/source model tree_sitter nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+add_job(source lib/source model tree_sitter nlohmann_json::nlohmann_json simdjson::simdjson
+        tomlplusplus::tomlplusplus)
 add_job(store lib/store model SQLite::SQLite3)
 add_job(git lib/git model)
 add_job(runners lib/runners model)

@@ -1,8 +1,11 @@
 #include "lib/source/facts.h"
 
+#include <simdjson.h>
+
 #include <algorithm>
 #include <string>
 
+#include "lib/base/encoding.h"
 #include "lib/base/text.h"
 #include "lib/source/languages.h"
 #include "lib/source/outline/outliner.h"
@@ -22,8 +25,7 @@ uint32_t count_lines(std::string_view text) {
 
 // Drops a byte order mark and the CR of each CRLF, so that a blob and its checkout read the same.
 std::string with_plain_line_ends(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  text = without_utf8_mark(text);
   std::string plain;
   plain.reserve(text.size());
   for (size_t end = 0; (end = text.find("\r\n")) != std::string_view::npos;) {
@@ -33,9 +35,11 @@ std::string with_plain_line_ends(std::string_view text) {
   return plain += text;
 }
 
-// Most languages end a line at a lone CR, where git and the grammars do not.
+// Most languages end a line at a lone CR, where git and the grammars do not. Some refuse a file
+// that is not UTF-8, even if the fault is in a comment.
 bool is_plain_text(std::string_view text) {
-  return !contains(text, "\r") && text.find('\0') == std::string_view::npos;
+  return !contains(text, "\r") && text.find('\0') == std::string_view::npos &&
+         simdjson::validate_utf8(text.data(), text.size());
 }
 
 SourceFacts parse(const Language& language, std::string_view whole_text) {

@@ -61,7 +61,7 @@ std::string relaid(const Sample& sample, std::string_view text, std::mt19937& ra
 }
 
 TEST(SourceFacts, EachEditChangesTheHashOfItsPlaceUnderAnyLayout) {
-  std::mt19937 random(3);
+  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed): failures must repeat.
   for (const Sample& sample : samples) {
     const Outline before = outline_of(sample, sample.text);
     ASSERT_EQ(before.functions.size(), 1) << sample.path;
@@ -80,7 +80,7 @@ TEST(SourceFacts, EachEditChangesTheHashOfItsPlaceUnderAnyLayout) {
 }
 
 TEST(SourceFacts, DamagedTextNeverPassesForTheOriginal) {
-  std::mt19937 random(5);
+  std::mt19937 random(5);  // NOLINT(bugprone-random-generator-seed): failures must repeat.
   for (const Sample& sample : samples) {
     const Outline before = outline_of(sample, sample.text);
     for (int round = 0; round < 200; ++round) {
@@ -96,8 +96,8 @@ TEST(SourceFacts, GivesNoOutlineForWhatIsNotPlainSource) {
   using namespace std::string_literals;
   const std::string deep = "a = " + std::string(20'000, '[') + std::string(20'000, ']');
   const std::string long_comment = "#" + std::string(size_t{4} << 20, 'a');
-  for (const std::string& text :
-       {"def f(:\n"s, "a = '\0'\n"s, "\xFF\xFEx\0\n\0"s, "# a\rb = 1\n"s, deep, long_comment}) {
+  for (const std::string& text : {"def f(:\n"s, "a = '\0'\n"s, "\xFF\xFEx\0\n\0"s, "# a\rb = 1\n"s,
+                                  "# \xE9\n"s, deep, long_comment}) {
     const Outline outline = read_facts("a.py", text).outline;
     EXPECT_EQ(outline.parse, Parse::failed) << text.substr(0, 20);
     EXPECT_EQ(outline.code_hash, 0);

@@ -59,7 +59,8 @@ TEST(GoOutline, SeesSharing) {
        "func F() { decode(&config) }\n", "func F() { if a := 1; a > 0 { g() }; a = 2 }\n"});
   cases.expect_sharing(
       Sharing::none,
-      {"func (s *S) F(x int) { s.items = append(s.items, x) }\n",
+      {"func F() T { return time.Now().Add(d) }\n",
+       "func (s *S) F(x int) { s.items = append(s.items, x) }\n",
        "func F() (n int, err error) { n, err = g(); _ = n; return }\n",
        "func F(r R) { var a, b int; a, b = 1, 2; defer func() { a++ }(); client.Do(r) }\n"});
 }

@@ -42,7 +42,7 @@ TEST(JavaOutline, SeesSharing) {
   cases.expect_sharing(Sharing::fixture, {"class A { @BeforeAll static void f() { g(); } }"});
   cases.expect_sharing(Sharing::writes_state, {"class A { static int n; void f() { n++; } }",
                                                "class A { void f() { B.items.add(1); } }",
-                                               "enum A { B; int n; void f() { n = 1; } }"});
+                                               "enum A { B; int n; void f() { this.n = 1; } }"});
   cases.expect_sharing(
       Sharing::none,
       {"class A { L items; int n; void f(int x) { items.add(x); n = x; this.n++; } }",

@@ -36,12 +36,13 @@ TEST(JavaScriptOutline, TellsBodiesFromDeclarations) {
 }
 
 TEST(JavaScriptOutline, TreatsDirectivesAsCode) {
-  cases.expect_edits(Edited::declaration,
-                     {"#!/bin/«node|bun»\n", "/** @jest-environment «node|jsdom» */",
-                      "«|/// <reference path=\"a\" />\n»a()", "const a = «|/*#__PURE__*/ »b()",
-                      "function f() {\n«|// @ts-expect-error\n»a()\n}",
-                      "«// @ts-ignore\n|»a()\n«|// @ts-ignore\n»b()",
-                      "// @ts-check\n/** @type {«A|B»} */\nlet a", "«|/* c8 ignore next */\n»a()"});
+  cases.expect_edits(
+      Edited::declaration,
+      {"#!/bin/«node|bun»\n", "/** @jest-environment «node|jsdom» */",
+       "«|// Note.\n»/** @jest-environment jsdom */", "«|/// <reference path=\"a\" />\n»a()",
+       "const a = «|/*#__PURE__*/ »b()", "function f() {\n«|// @ts-expect-error\n»a()\n}",
+       "«// @ts-ignore\n|»a()\n«|// @ts-ignore\n»b()", "// @ts-check\n/** @type {«A|B»} */\nlet a",
+       "«|/* c8 ignore next */\n»a()"});
 }
 
 TEST(JavaScriptOutline, FindsTheLinesThatOnlyACallMarks) {

@@ -104,7 +104,9 @@ TEST(PythonOutline, SeesWritesToSharedState) {
 TEST(PythonOutline, LeavesOrdinaryFunctionsAlone) {
   cases.expect_sharing(
       Sharing::none,
-      {"def f(self, x):\n  self.items.append(x)\n  self.n += 1\n  self.last = x\n",
+      {"def f():\n  return next(iter(A))\n",
+       "def f(self):\n  if self.file:\n    self.file = None\n",
+       "def f(self, x):\n  self.items.append(x)\n  self.n += 1\n  self.last = x\n",
        "def f(self, n):\n  if self.left < n:\n    raise E\n  self.left = self.left - n\n",
        "def f(a):\n  b = []\n  b.append(1)\n  a[0] = b\n",
        "def f():\n  t = TABLE.copy()\n  t[0] = 1\n",

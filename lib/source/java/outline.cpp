@@ -17,7 +17,7 @@ bool is_static(Node member) {
   return modifiers.type() == "modifiers" && contains(modifiers.text(), "static");
 }
 
-FunctionParts function_parts(Node node, const Outliner&) {
+FunctionParts function_parts(Node node, const Outliner& outliner) {
   const Node name = node.field("name");
   FunctionParts parts{.name = std::string(name ? name.text() : "(lambda)"),
                       .body = node.field("body")};
@@ -25,6 +25,7 @@ FunctionParts function_parts(Node node, const Outliner&) {
   set_compiled_lines(parts, has_block ? parts.body.named_children() : std::vector{parts.body},
                      is_silent);
   parts.constructs = node.type().ends_with("constructor_declaration");
+  parts.self_is_shared = outliner.ancestor(1).type() == "enum_body_declarations";
   return parts;
 }
 
@@ -50,10 +51,9 @@ bool marks_fixture(std::string_view annotation) {
 
 // Methods name fields without `this`, also those that are declared further down.
 void visit_members(Node members, Outliner& outliner) {
-  const bool of_enum = members.type() == "enum_body_declarations";  // Its instances are shared.
   for (const Node member : members.named_children()) {
     if (member.type() != "field_declaration") continue;
-    const Owner owner = of_enum || is_static(member) ? Owner::shared : Owner::instance;
+    const Owner owner = is_static(member) ? Owner::shared : Owner::instance;
     for (const Node part : member.named_children()) {
       if (part.type() == "variable_declarator") {
         outliner.state().add_field(part.field("name").text(), owner);

@@ -16,6 +16,7 @@ enum Tag : uint16_t {
   line_break,
   attached_comment,
   detached_comment,
+  leading_line,
   plain_body,
   yielding_body,
 };
@@ -75,6 +76,8 @@ void SyntaxHasher::add_comment(Node comment, CommentUse use, Sink sink) {
   const bool detached =
       std::ranges::count(rest.substr(0, rest.find_first_not_of(spaces)), '\n') > 1;
   if (use == CommentUse::directive && sink == Sink::body) sink = Sink::both;
+  // Before any code, some count only as the first comment or on the first lines.
+  if (last_token_.empty()) add(leading_line, std::to_string(comment.lines().first), sink);
   add(detached ? detached_comment : attached_comment, comment.text(), sink);
 }
 

@@ -10,13 +10,18 @@ constexpr std::string_view look_ups =
     "get Get fetch setdefault computeIfAbsent getOrDefault getInstance instance current unwrap "
     "lock borrow borrow_mut";
 
+// These return something new, which no one else holds.
+constexpr std::string_view makers = "new New now Now builder of copy clone dup list dict";
+
 }  // namespace
 
 AccessPath path_of(Node expression, const RuledGrammar& grammar) {
   AccessPath path;
   bool called = false;
+  bool is_new = false;
   const auto pass = [&](std::string_view name) {
     if (path.steps == 0) path.last = name;
+    is_new |= called && path.steps > 0 && is_listed(name, makers);
     path.computed |= called && !is_listed(name, look_ups);
     called = false;
   };
@@ -42,6 +47,7 @@ AccessPath path_of(Node expression, const RuledGrammar& grammar) {
     }
     node = operand ? operand : member;  // A method call with no receiver starts at its name.
   }
+  if (is_new) path.root = {};
   return path;
 }
 

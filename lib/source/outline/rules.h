@@ -55,7 +55,7 @@ struct FunctionParts {
   LineRange entry;
   Sharing sharing = Sharing::none;
   bool constructs = false;      // What it finds unset on its instance is new, not lazy.
-  bool self_is_shared = false;  // `self` or `this` is a class or module.
+  bool self_is_shared = false;  // `self` or `this` is a class, a module or a constant.
 };
 
 // The spaces, line ends and comments between two tokens.

@@ -158,7 +158,8 @@ void StateWatch::read_assignment(Node node, Node target, Node value) {
                                                (binding == Binding::unless_visible && !variable))) {
       declare(each, value);
     } else {
-      write(written, change, node);
+      const bool empties = is_listed(value.text(), "None nil null undefined");
+      write(written, empties ? Change::alters : change, node);
     }
   }
 }
@@ -184,7 +185,8 @@ void StateWatch::read_call(Node node) {
   const OutlineRules& rules = grammar_.rules();
   read_callee(callee);
   if (is_listed(callee.last, rules.mutating_functions)) {
-    change_inside(path(node.field("arguments").named_child(0)), Change::alters, node);
+    const AccessPath argument = path(node.field("arguments").named_child(0));
+    if (!argument.computed) change_inside(argument, Change::alters, node);
   }
   if (callee.steps == 0) return;
   const Change change = is_listed(callee.last, rules.mutating_methods)
