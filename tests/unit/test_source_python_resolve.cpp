@@ -50,6 +50,7 @@ TEST(PythonImports, RelativeNames) {
                   {"from . import gift", {plugins, gift}},
                   {"from .. import cart", {plugins, cart}},
                   {"from ..cart import Cart", {plugins, cart}},
+                  {"from .._version import version", {plugins}},
                   {"from .gone import x", {plugins}, ".gone"}});
 }
 

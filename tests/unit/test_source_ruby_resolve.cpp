@@ -10,6 +10,8 @@ TEST(RubyImports, RequiresAndConstants) {
   expect_imports(
       {{cart, ""},
        {"lib/shop/json.rb", ""},
+       {"lib/shop.rb", ""},
+       {"lib/rack/ours.rb", ""},
        {"app/models/html_page.rb", ""},
        {"spec/support/a.rb", ""},
        {"spec/support/deep/b.rb", ""}},
@@ -24,7 +26,7 @@ TEST(RubyImports, RequiresAndConstants) {
        {"require \"shop/ca#{name}\"", {cart}},
        {"Dir[File.join(__dir__, 'support/**/*.rb')].each { |f| require f }", support, "", true},
        {"Dir[Rails.root.join('spec/support/**/*.rb')].each { |f| require f }", support, "", true},
-       {"Shop::HTMLPage.new", {"app/models/html_page.rb"}},
+       {"Shop::HTMLPage.new", {"lib/shop.rb", "app/models/html_page.rb"}},
        {"has_many :html_pages", {"app/models/html_page.rb"}},
        {"require 'json'\nrequire 'rack/test'", {}},
        {"require 'shop/gone'", {}, "shop/gone"},

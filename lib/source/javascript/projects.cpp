@@ -50,8 +50,10 @@ Projects::Projects(Linker& linker, const NodeList& scripts)
   NodeList configs;
   std::ranges::copy_if(index_.under(""), std::back_inserter(configs),
                        [&](NodeId file) { return is_manifest(name_of(index_.path(file))); });
-  std::ranges::copy_if(scripts, std::back_inserter(configs),
-                       [&](NodeId file) { return is_config_script(index_.path(file)); });
+  std::ranges::copy_if(scripts, std::back_inserter(configs), [&](NodeId file) {
+    return is_config_script(index_.path(file)) ||
+           std::ranges::count(linker.imports(file), Import::Kind::alias, &Import::kind) > 0;
+  });
   for (const NodeId config : configs) {
     const std::string_view path = index_.path(config);
     // A runner's config in a folder such as `config/` governs its whole package.
@@ -144,8 +146,9 @@ void Projects::read_packages() {
       if (!package.name.empty()) packages_[package.name].push_back(file);
       for (std::string_view name : package.dependencies) {
         if (name.starts_with("@types/")) take_until(name, '/');
+        declared_[name] = true;
         if (name.starts_with('@')) name.remove_prefix(1);
-        declared_[take_until(name, '/')] = true;
+        scopes_[take_until(name, '/')] = true;
       }
     }
   }
@@ -159,8 +162,12 @@ NodeList Projects::packages_named(std::string_view name) {
 
 bool Projects::is_declared(std::string_view name) {
   read_packages();
-  if (name.starts_with('@')) name.remove_prefix(1);
-  return declared_.contains(take_until(name, '/'));
+  return declared_.contains(name);
+}
+
+bool Projects::is_in_declared_scope(std::string_view name) {
+  read_packages();
+  return name.starts_with('@') && scopes_.contains(folder_of(name.substr(1)));
 }
 
 }  // namespace testsift

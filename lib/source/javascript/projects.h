@@ -42,8 +42,10 @@ class Projects {
 
   // The manifests of the packages that bear this name.
   NodeList packages_named(std::string_view name);
-  // Whether some manifest depends on this package, or on one of its scope.
+  // Whether some manifest depends on this package.
   bool is_declared(std::string_view name);
+  // True for "@jest/globals" where "jest" or "@jest/types" is declared.
+  bool is_in_declared_scope(std::string_view name);
 
  private:
   Project read_project(std::string_view folder);
@@ -59,6 +61,7 @@ class Projects {
   bool packages_read_ = false;
   ByText<NodeList> packages_;
   ByText<bool> declared_;
+  ByText<bool> scopes_;
 };
 
 }  // namespace testsift

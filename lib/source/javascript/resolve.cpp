@@ -11,6 +11,12 @@ namespace {
 
 using Kind = Import::Kind;
 
+// Any script may be part of a config, but keys such as `file` have other uses there too.
+bool spells_script_path(std::string_view value) {
+  return (value.starts_with('/') || is_relative(value)) &&
+         !is_listed(extension_of(value), ".csv .html .json .txt .xml .yaml .yml");
+}
+
 class ScriptLinker {
  public:
   ScriptLinker(Linker& linker, const NodeList& files)
@@ -31,7 +37,8 @@ class ScriptLinker {
         linker_.link(file, import, specifiers_.resolve(folder, import.specifier));
       } else if (import.kind == Kind::file) {
         linker_.link_all(file, specifiers_.resolve_glob(folder, import.specifier));
-      } else if (import.kind == Kind::setup) {
+      } else if (import.kind == Kind::setup &&
+                 (is_config_script(path) || spells_script_path(import.specifier))) {
         linker_.link_all(file, setup_files(folder, import.specifier));
       } else if (import.kind == Kind::symbol && !is_config_script(path)) {
         link_named_scripts(file, import.specifier);
@@ -68,10 +75,8 @@ class ScriptLinker {
     NodeList files = specifiers_.from_any_root(project.folder, "src/setupTests");
     for (const NodeId config : project.configs) {
       const std::string_view path = index_.path(config);
-      if (is_script(path)) {
-        files.push_back(config);
-        continue;
-      }
+      if (is_config_script(path) && is_script(path)) files.push_back(config);
+      if (is_script(path)) continue;
       for (const Import& setting : projects_.settings(config)) {
         if (setting.kind == Kind::setup)
           append(files, setup_files(folder_of(path), setting.specifier));

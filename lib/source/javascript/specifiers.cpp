@@ -91,7 +91,8 @@ Resolution Specifiers::resolve_bare(const Project& project, std::string_view spe
       contains(specifier, ":") || is_listed(name, builtins) || projects_.is_declared(name);
   if (found.targets.empty() && !foreign) {
     found = guesses_.get(specifier, [&] { return guess(specifier); });
-    found.missing = found.missing || (aliased && found.targets.empty());
+    found.missing = (found.missing && !projects_.is_in_declared_scope(name)) ||
+                    (aliased && found.targets.empty());
   }
   for (const std::string_view mocks : index_.folders_named("__mocks__")) {
     append(found.targets, modules_.at(join_path(mocks, specifier)));

@@ -31,12 +31,10 @@ struct Descent {
   bool complete = false;
 };
 
-// An absolute name, looked up from every root.
-struct Lookup {
-  Resolution resolution;
-  bool standard = false;
-  bool also_in_packages = false;  // Some package has a member of that name, which was passed over.
-};
+// Builds write these modules, which import nothing, so it is no matter that they are not tracked.
+bool is_version_stamp(std::string_view name) {
+  return is_any_of(name.substr(name.rfind('.') + 1), {"_version", "__version__", "version"});
+}
 
 class PythonLinker {
  public:
@@ -117,42 +115,30 @@ class PythonLinker {
     return found == roots_.end() ? std::span<const std::string_view>() : found->second;
   }
 
-  // A package is on sys.path only where a program puts it there, so its members are candidates
-  // only for a name that nothing else explains.
-  Lookup look_up(std::string_view name) {
+  // A package is on sys.path only where a program puts it there. Its members are candidates, but
+  // they neither shadow the standard library nor show that a name is ours.
+  Resolution look_up(std::string_view name) {
     const std::string_view top = name.substr(0, name.find('.'));
-    Lookup lookup{.standard = !roots_of(name).empty() && is_listed(top, python_standard_modules)};
+    const bool standard = is_listed(top, python_standard_modules);
     NodeList files;
-    NodeList inside_packages;
     bool complete = false;
     bool ours = false;
     for (const std::string_view root : roots_of(name)) {
-      if (lookup.standard && !root.empty() && !enclosing_package(root).empty()) continue;
+      if (standard && !root.empty() && !enclosing_package(root).empty()) continue;
       const Descent descent = descend(root, name);
-      if (!root.empty() && is_package(root)) {
-        append(inside_packages, descent.files);
-        continue;
-      }
       append(files, descent.files);
+      if (!root.empty() && is_package(root)) continue;
       complete = complete || (descent.complete && !descent.files.empty());
       ours = ours || (!descent.complete && (descent.steps > 1 || is_package(join_path(root, top))));
     }
-    lookup.also_in_packages = complete && !inside_packages.empty();
-    if (!complete) append(files, inside_packages);
-    lookup.resolution = {linker_.bundle("modules named " + std::string(name), std::move(files)),
-                         ours && !complete && !lookup.standard};
-    return lookup;
+    return {linker_.bundle("modules named " + std::string(name), std::move(files)),
+            ours && !complete && !standard && !is_version_stamp(name)};
   }
 
   void link_absolute(NodeId file, const Import& import) {
     const std::string_view name = import.specifier;
     if (roots_of(name).empty()) return;
-    const Lookup& lookup = absolute_.get(name, [&] { return look_up(name); });
-    linker_.link(file, import, lookup.resolution);
-    // A script's own folder comes first on sys.path, package or not.
-    if (lookup.also_in_packages) {
-      linker_.link_all(file, descend(folder_of(index_.path(file)), name).files);
-    }
+    linker_.link(file, import, absolute_.get(name, [&] { return look_up(name); }));
   }
 
   // Removes the leading dots of `name`, and returns the folder that they stand for.
@@ -167,7 +153,8 @@ class PythonLinker {
     const std::string_view folder = take_anchor(file, name);
     if (name.empty()) return;
     Descent descent = descend(folder, name);
-    linker_.link(file, import, {std::move(descent.files), !descent.complete});
+    linker_.link(file, import,
+                 {std::move(descent.files), !descent.complete && !is_version_stamp(name)});
   }
 
   void link_prefix(NodeId file, std::string_view prefix) {
@@ -204,7 +191,7 @@ class PythonLinker {
   Memo<NodeList> conftests_;
   Memo<NodeList> modules_;
   Memo<NodeList> prefixes_;
-  Memo<Lookup> absolute_;
+  Memo<Resolution> absolute_;
 };
 
 }  // namespace

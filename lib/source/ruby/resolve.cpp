@@ -88,8 +88,10 @@ class RubyLinker {
       (is_usual_load_path(root) ? usual : others).push_back(file);
     }
     if (usual.empty() && !is_listed(name, standard_libraries)) usual = others;
-    const bool missing = usual.empty() && contains(name, "/") &&
-                         !index_.folders_ending_with(join_path("lib", folder_of(name))).empty();
+    // A plug-in shares its host's folder, as in `lib/rack/ours`, but only the host has `rack.rb`.
+    const std::string gem = name.substr(0, name.find('/'));
+    const bool missing =
+        usual.empty() && gem != name && !index_.ending_with("lib/" + gem + ".rb").empty();
     return {linker_.bundle("files named " + suffix, std::move(usual)), missing};
   }
 
