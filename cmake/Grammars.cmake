@@ -26,3 +26,10 @@ foreach(grammar go java javascript python ruby rust typescript/typescript typesc
   set_source_files_properties(${sources} PROPERTIES INCLUDE_DIRECTORIES "${folder}")
   target_sources(tree_sitter PRIVATE ${sources})
 endforeach()
+
+# These two can overrun the buffer for their state. lib/source/syntax.cpp calls them with a check.
+foreach(grammar python ruby)
+  set_source_files_properties("${grammar_home}/node_modules/tree-sitter-${grammar}/src/scanner.c"
+    PROPERTIES COMPILE_DEFINITIONS
+    "tree_sitter_${grammar}_external_scanner_serialize=unchecked_${grammar}_serialize")
+endforeach()

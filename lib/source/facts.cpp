@@ -49,8 +49,7 @@ SourceFacts parse(const Language& language, std::string_view whole_text) {
 
   const SyntaxTree tree(language.grammar(), text);
   if (language.imports) facts.imports = language.imports(text, tree.root());
-  if (whole_text.size() <= longest_source && is_plain_text(text) &&
-      !ts_node_has_error(tree.root().raw())) {
+  if (whole_text.size() <= longest_source && is_plain_text(text) && !tree.has_error()) {
     facts.outline = outline_of(tree.root(), language.outline_rules());
   }
   return facts;

@@ -1,6 +1,42 @@
 #include "lib/source/syntax.h"
 
+#include <algorithm>
+#include <array>
 #include <memory>
+
+namespace {
+
+thread_local bool scanner_state_was_lost = false;
+
+// Python's and Ruby's scanners can write a byte past tree-sitter's 1,024, and Ruby's keeps the
+// length of a heredoc's name in one byte. Real code needs far less than either limit.
+unsigned serialize_if_small(unsigned (*serialize)(void*, char*), void* scanner, char* buffer) {
+  constexpr unsigned largest_state = 255;
+  std::array<char, 2048> state;
+  const unsigned length = serialize(scanner, state.data());
+  if (length > largest_state) {
+    scanner_state_was_lost = true;
+    return 0;
+  }
+  std::copy_n(state.data(), length, buffer);
+  return length;
+}
+
+}  // namespace
+
+// cmake/Grammars.cmake renames the originals.
+extern "C" {
+unsigned unchecked_python_serialize(void* scanner, char* buffer);
+unsigned unchecked_ruby_serialize(void* scanner, char* buffer);
+
+unsigned tree_sitter_python_external_scanner_serialize(void* scanner, char* buffer) {
+  return serialize_if_small(unchecked_python_serialize, scanner, buffer);
+}
+
+unsigned tree_sitter_ruby_external_scanner_serialize(void* scanner, char* buffer) {
+  return serialize_if_small(unchecked_ruby_serialize, scanner, buffer);
+}
+}
 
 namespace testsift {
 
@@ -43,7 +79,9 @@ SyntaxTree::SyntaxTree(const TSLanguage* grammar, std::string_view source) : sou
   thread_local const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(),
                                                                            ts_parser_delete);
   ts_parser_set_language(parser.get(), grammar);
+  scanner_state_was_lost = false;
   tree_ = ts_parser_parse_string(parser.get(), nullptr, source.data(), source.size());
+  has_error_ = scanner_state_was_lost || ts_node_has_error(ts_tree_root_node(tree_));
 }
 
 }  // namespace testsift

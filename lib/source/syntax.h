@@ -66,9 +66,11 @@ class SyntaxTree {
   ~SyntaxTree() { ts_tree_delete(tree_); }
 
   [[nodiscard]] Node root() const { return {ts_tree_root_node(tree_), source_}; }
+  [[nodiscard]] bool has_error() const { return has_error_; }
 
  private:
   TSTree* tree_;
+  bool has_error_;
   std::string_view source_;
 };
 

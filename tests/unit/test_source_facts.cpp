@@ -104,6 +104,14 @@ TEST(SourceFacts, GivesNoOutlineForWhatIsNotPlainSource) {
   }
 }
 
+TEST(SourceFacts, SurvivesWhatOverflowsAGrammarsScanner) {
+  std::string blocks;
+  for (size_t depth = 0; depth < 600; ++depth) blocks += std::string(depth, ' ') + "if 'a':\n";
+  EXPECT_EQ(read_facts("a.py", blocks).outline.parse, Parse::failed);
+  const std::string name(300, 'A');
+  EXPECT_EQ(read_facts("a.rb", "a <<" + name + "\n" + name + "\n").outline.parse, Parse::failed);
+}
+
 TEST(SourceFacts, KeepsTheImportsOfAFileThatDoesNotParse) {
   EXPECT_FALSE(read_facts("a.py", "import b\ndef f(:\n").imports.empty());
 }
