@@ -68,6 +68,7 @@ TEST(JavaScriptImports, BareNamesThatNoConfigExplains) {
   expect_imports(app, "src/a.js",
                  {{"import 'cart'; import 'node:fs'; import 'fs/promises'", {}},
                   {"import '@jest/globals'; import 'left-pad'", {}},
+                  {"import 'node:ui'; import 'node:locales'", {}},
                   {"import '@/cart'", {cart}},
                   {"import '@jest/cart'", {cart}},
                   {"const a = {file: './rates.json', environment: 'ui'}", {}},

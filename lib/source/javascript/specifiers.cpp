@@ -68,7 +68,6 @@ NodeList Specifiers::at(const std::string& path) {
 }
 
 Resolution Specifiers::resolve_bare(const Project& project, std::string_view specifier) {
-  if (specifier.starts_with("node:")) take_until(specifier, ':');
   const std::string_view name = package_name(specifier);
   Resolution found;
   bool aliased = false;
@@ -94,6 +93,7 @@ Resolution Specifiers::resolve_bare(const Project& project, std::string_view spe
     found.missing = (found.missing && !projects_.is_in_declared_scope(name)) ||
                     (aliased && found.targets.empty());
   }
+  if (specifier.starts_with("node:")) take_until(specifier, ':');
   for (const std::string_view mocks : index_.folders_named("__mocks__")) {
     append(found.targets, modules_.at(join_path(mocks, specifier)));
   }
