@@ -56,6 +56,7 @@ add_job(store lib/store model SQLite::SQLite3)
 add_job(git lib/git model)
 add_job(runners lib/runners model)
 add_job(coverage_formats formats/coverage store simdjson::simdjson ZLIB::ZLIB)
+add_job(merge lib/merge git source store PkgConfig::md)
 add_job(config config runners nlohmann_json::nlohmann_json)
 embed_files(config "${PROJECT_SOURCE_DIR}/config/defaults.json" "${PROJECT_SOURCE_DIR}/config/schema.json")
 

@@ -67,9 +67,11 @@ TestMatch match_test_file(const Rules& rules, std::string_view path, Family fami
 }
 
 std::string container_for(std::string_view test_file, Family family) {
-  if (family != Family::go) return std::string(test_file);
-  const std::string_view package = folder_of(test_file);
-  return package.empty() ? "." : "./" + std::string(package);
+  return family == Family::go ? package_container(folder_of(test_file)) : std::string(test_file);
+}
+
+std::string package_container(std::string_view folder) {
+  return folder.empty() ? "." : "./" + std::string(folder);
 }
 
 SuiteList owners_of(const Rules& rules, std::string_view path) {
@@ -92,7 +94,8 @@ SuiteList suites_running(const Rules& rules, std::string_view container, Family 
     }
   }
   std::ranges::sort(suites);
-  return suites;
+  const bool is_path_of_unknown_kind = family == Family::none && !folder_of(path).empty();
+  return suites.empty() && is_path_of_unknown_kind ? owners_of(rules, path) : suites;
 }
 
 SuiteList suites_named(const Rules& rules, std::string_view name) {

@@ -22,6 +22,9 @@ TestMatch match_test_file(const Rules& rules, std::string_view path, Family fami
 // What runs when a test file is selected: the file, or for Go its package.
 std::string container_for(std::string_view test_file, Family family);
 
+// "./a/b" for the Go package in a/b.
+std::string package_container(std::string_view folder);
+
 // The suites with the deepest root above `path`.
 SuiteList owners_of(const Rules& rules, std::string_view path);
 

@@ -1,0 +1,177 @@
+#include "lib/merge/file_pass.h"
+
+#include <algorithm>
+
+#include "lib/base/lists.h"
+#include "lib/base/parallel.h"
+
+namespace testsift {
+namespace {
+
+// Cells wait in memory until a whole wave is done, because they are written in order.
+constexpr size_t files_per_wave = 1024;
+
+struct FileResult {
+  std::string touches_cell;
+  std::string lines_cell;
+  std::vector<TestId> ran_sharing_code;
+  std::vector<TestId> ran_sharing_callers;  // Of code that was handed to them.
+  std::vector<TestId> ran_computed_imports;
+  SuiteList user_suites;
+  bool is_unmeasured_sharer = false;
+  bool may_import_anything = false;
+  bool starts_processes = false;
+};
+
+class FilePass {
+ public:
+  explicit FilePass(const FilePassInput& input)
+      : input_(input), mentions_(input.snapshot.files.size()), detectors_(input.evidence.size()) {
+    for (uint32_t log = 0; log < input.logs.size(); ++log) {
+      const std::vector<std::optional<NodeId>>& files = input.logs[log].files;
+      for (EvidenceLog::PathKey path = 0; path < files.size(); ++path) {
+        if (files[path]) mentions_[*files[path]].push_back({log, path});
+      }
+    }
+    findings_.nodes.resize(mentions_.size());
+    findings_.last_line_run.resize(mentions_.size());
+    findings_.sharers.resize(input.table.tests.size());
+    has_imports_only_ =
+        std::ranges::count(input.evidence, Origin::imports_only, &Evidence::origin) != 0;
+  }
+
+  FileFindings run(ColumnSink& sink) {
+    Progress progress(input_.listener, "writing the map", mentions_.size());
+    for (size_t first = 0; first < mentions_.size(); first += files_per_wave) {
+      std::vector<FileResult> wave(std::min(files_per_wave, mentions_.size() - first));
+      parallel_for(wave.size(),
+                   [&](size_t index, size_t) { wave[index] = examine(first + index); });
+      for (size_t index = 0; index < wave.size(); ++index) {
+        sink.append(Column::touches, wave[index].touches_cell);
+        sink.append(Column::lines, wave[index].lines_cell);
+        collect(first + index, wave[index]);
+      }
+      progress.advance(wave.size());
+    }
+    for (const FirstTestOnlyDetector& detector : detectors_) {
+      findings_.completeness.push_back(detector.finding());
+    }
+    for (Wildcard& wildcard : findings_.wildcards) sort_distinct(wildcard.tests);
+    return std::move(findings_);
+  }
+
+ private:
+  FileResult examine(NodeId id) {
+    const MergedFile file = merge_file(mentions_[id], input_.logs, input_.table);
+    const Outline outline = input_.source.outline(id);
+    findings_.last_line_run[id] = file.all_lines.last();
+    findings_.nodes[id] = {.family = input_.source.family(id),
+                           .test_match = input_.table.test_matches[id],
+                           .own_tests = input_.table.own_tests[id],
+                           .touched_by_tests = file.touched_by_tests,
+                           .touched_outside = file.touched_outside,
+                           .measured_by = file.batches};
+    check(id, file, outline);
+
+    FileResult result{.touches_cell = file.touches_cell(),
+                      .lines_cell = file.lines_cell(),
+                      .starts_processes = outline.starts_processes};
+    find_sharing(file, outline, result);
+    find_computed_imports(input_.source.graph().links[id], file, outline, result);
+    if (!input_.suites_by_test.empty()) find_user_suites(file, result);
+    return result;
+  }
+
+  void check(NodeId id, const MergedFile& file, const Outline& outline) {
+    const std::string& path = input_.snapshot.files[id].path;
+    if (file.all_lines.empty() || !input_.source.is_read(id)) return;
+    if (input_.source.family(id) != Family::python) return;
+    for (const uint32_t batch : file.batches) {
+      const Evidence& evidence = input_.evidence[batch];
+      if (!evidence.from_coverage_py) continue;
+      detectors_[batch].examine(file, outline);
+      // Other tools do mark blank lines, and the merged lines do not say whose they are.
+      if (file.batches.size() > 1 || is_exempt_from_line_checks(input_.rules, path)) continue;
+      check_python_blank_lines(evidence.label, path, file.all_lines,
+                               decoded<ParseCache>(input_.source.cache_cell(id)));
+    }
+  }
+
+  void find_sharing(const MergedFile& file, const Outline& outline, FileResult& result) const {
+    LineSet sharing;
+    LineSet calling_given_code;
+    for (const Function& function : outline.functions) {
+      if (function.sharing == Sharing::none) continue;
+      // A body with no line of its own cannot be seen to run.
+      const bool is_visible = function.body.first != 0 && !file.all_lines.empty();
+      result.is_unmeasured_sharer |= !is_visible;
+      if (is_visible) (function.calls_given_code ? calling_given_code : sharing).add(function.body);
+    }
+    for (const LineRange& call : outline.loading_calls) sharing.add(call);
+    result.ran_sharing_code = file.tests_that_ran(sharing);
+    result.ran_sharing_callers = file.tests_that_ran(calling_given_code);
+  }
+
+  void find_computed_imports(const Links& links, const MergedFile& file, const Outline& outline,
+                             FileResult& result) const {
+    result.may_import_anything = !links.unresolved.empty();
+    LineSet importing;
+    for (const uint32_t line : links.computed_lines) {
+      const auto around = std::ranges::find_if(
+          outline.functions, [&](const Function& function) { return function.body.holds(line); });
+      const bool is_seen_by_tests = around != outline.functions.end() && !file.all_lines.empty() &&
+                                    !file.shared_lines.overlaps(around->body) && !has_imports_only_;
+      result.may_import_anything |= !is_seen_by_tests;
+      if (is_seen_by_tests) importing.add(around->body);
+    }
+    result.ran_computed_imports = file.tests_that_ran(importing);
+  }
+
+  void find_user_suites(const MergedFile& file, FileResult& result) const {
+    for (const MergedFile::Toucher& toucher : file.touchers) {
+      append(result.user_suites, input_.suites_by_test[toucher.test]);
+    }
+    for (const uint32_t batch : file.batches) {
+      if (file.touched_outside == 0) break;
+      append(result.user_suites, suites_named(input_.rules, input_.evidence[batch].suite));
+    }
+    sort_distinct(result.user_suites);
+  }
+
+  void collect(NodeId file, const FileResult& result) {
+    for (const TestId test : result.ran_sharing_code)
+      findings_.sharers[test].push_back({file, false});
+    for (const TestId test : result.ran_sharing_callers)
+      findings_.sharers[test].push_back({file, true});
+    if (result.is_unmeasured_sharer) findings_.unmeasured_sharers.push_back(file);
+    if (result.starts_processes) findings_.process_starters.push_back(file);
+
+    Wildcard& wildcard = findings_.wildcards[static_cast<size_t>(input_.source.family(file))];
+    if (result.may_import_anything) wildcard.importers.push_back(file);
+    append(wildcard.tests, result.ran_computed_imports);
+
+    if (result.user_suites.empty()) return;
+    for (const uint32_t owner : owners_of(input_.rules, input_.snapshot.files[file].path)) {
+      for (const uint32_t user : result.user_suites) findings_.suite_uses.emplace(user, owner);
+    }
+  }
+
+  const FilePassInput& input_;
+  std::vector<std::vector<FileMention>> mentions_;  // By file.
+  std::vector<FirstTestOnlyDetector> detectors_;    // By batch.
+  bool has_imports_only_ = false;
+  FileFindings findings_;
+};
+
+}  // namespace
+
+bool is_exempt_from_line_checks(const Rules& rules, std::string_view path) {
+  return rules.trust_coverage.matches(path) || rules.ignore.matches(path) ||
+         rules.is_generated(path);
+}
+
+FileFindings merge_files(const FilePassInput& input, ColumnSink& sink) {
+  return FilePass(input).run(sink);
+}
+
+}  // namespace testsift

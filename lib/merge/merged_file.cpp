@@ -1,0 +1,119 @@
+#include "lib/merge/merged_file.h"
+
+#include <algorithm>
+
+#include "lib/base/lists.h"
+
+namespace testsift {
+namespace {
+
+using Toucher = MergedFile::Toucher;
+
+// Entries lie far apart in memory, so asking for them early hides most of the wait.
+constexpr size_t prefetch_distance = 8;
+
+uint8_t touches_of(const EvidenceLog::Entry& entry) {
+  switch (entry.touch) {
+    case Touch::ran:
+    case Touch::prepared:
+      return entry.packed_lines.size() > 1 ? Touches::lines : Touches::lineless;
+    case Touch::loaded:
+      return Touches::loaded;
+    case Touch::opened:
+      return Touches::opened;
+    case Touch::listed:
+      break;
+  }
+  return 0;
+}
+
+void gather(const ResolvedLog& log, EvidenceLog::PathKey path, std::span<const TestId> ids,
+            MergedFile& file) {
+  const std::span<const char* const> addresses = log.entries_of(path);
+  for (size_t i = 0; i < addresses.size(); ++i) {
+    __builtin_prefetch(addresses[std::min(i + prefetch_distance, addresses.size() - 1)]);
+    const EvidenceLog::Entry entry = EvidenceLog::entry_at(addresses[i]);
+    const uint8_t touches = touches_of(entry);
+    if (touches == 0) continue;
+    const bool is_outside = entry.test == EvidenceLog::outside_tests;
+    file.all_lines.add_packed(entry.packed_lines);
+    if (is_outside || entry.touch == Touch::prepared) {
+      file.touched_outside |= touches;
+      file.shared_lines.add_packed(entry.packed_lines);
+    }
+    if (is_outside) continue;
+    file.touched_by_tests |= touches;
+    file.touchers.push_back({ids[entry.test], touches, entry.packed_lines});
+  }
+}
+
+void unite_repeats(MergedFile& file) {
+  std::vector<Toucher>& touchers = file.touchers;
+  std::ranges::sort(touchers, {}, &Toucher::test);
+  size_t kept = 0;
+  for (size_t first = 0, end = 0; first < touchers.size(); first = end) {
+    Toucher united = touchers[first];
+    while (end < touchers.size() && touchers[end].test == united.test) ++end;
+    if (end - first > 1) {
+      LineSet lines;
+      for (const Toucher& repeat : std::span(touchers).subspan(first, end - first)) {
+        united.touches |= repeat.touches;
+        lines.add_packed(repeat.packed_lines);
+      }
+      united.packed_lines = file.united_lines.emplace_back(lines.packed());
+    }
+    touchers[kept++] = united;
+  }
+  touchers.resize(kept);
+}
+
+}  // namespace
+
+MergedFile merge_file(std::span<const FileMention> mentions, std::span<const ResolvedLog> logs,
+                      const TestTable& table) {
+  MergedFile file;
+  for (const FileMention& mention : mentions) {
+    const ResolvedLog& log = logs[mention.log];
+    gather(log, mention.path, table.ids_by_log[mention.log], file);
+    file.batches.push_back(log.batch);
+    const auto ranges = log.log->function_ranges.find(mention.path);
+    if (ranges == log.log->function_ranges.end()) continue;
+    append(file.function_ranges, ranges->second);
+  }
+  unite_repeats(file);
+  sort_distinct(file.batches);
+  sort_distinct(file.function_ranges);
+  return file;
+}
+
+std::vector<TestId> MergedFile::tests_that_ran(const LineSet& lines) const {
+  std::vector<TestId> tests;
+  if (!all_lines.overlaps(lines)) return tests;
+  for (const Toucher& toucher : touchers) {
+    if (lines.overlaps_packed(toucher.packed_lines)) tests.push_back(toucher.test);
+  }
+  return tests;
+}
+
+std::string MergedFile::touches_cell() const {
+  std::string cell;
+  TestId previous = 0;
+  for (const Toucher& toucher : touchers) {
+    const uint64_t distance = toucher.test - std::exchange(previous, toucher.test);
+    put_varint(cell, distance << Touches::width | toucher.touches);
+  }
+  return cell;
+}
+
+std::string MergedFile::lines_cell() const {
+  std::string by_test;
+  TestId previous = 0;
+  for (const Toucher& toucher : touchers) {
+    if ((toucher.touches & Touches::lines) == 0) continue;
+    put_varint(by_test, toucher.test - std::exchange(previous, toucher.test));
+    by_test += toucher.packed_lines;
+  }
+  return encoded(LineEvidence{shared_lines.packed(), by_test, function_ranges});
+}
+
+}  // namespace testsift

@@ -1,0 +1,150 @@
+#include "lib/merge/source_index.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lib/base/failure.h"
+#include "lib/base/parallel.h"
+#include "lib/base/text.h"
+#include "lib/source/facts.h"
+#include "lib/store/map_reader.h"
+
+namespace testsift {
+namespace {
+
+constexpr size_t files_per_git_call = 256;
+
+LineSet blank_lines_of(std::string_view text) {
+  LineSet blanks;
+  for (uint32_t line = 1; !text.empty() && line <= highest_line; ++line) {
+    if (trim(take_until(text, '\n')).empty()) blanks.add(line);
+  }
+  return blanks;
+}
+
+}  // namespace
+
+std::vector<Import> cached_imports(std::string_view cell) {
+  if (cell.empty()) return {};
+  return decoded<std::vector<Import>>(decoded<ParseCache>(cell).imports);
+}
+
+SourceIndex::SourceIndex(const Repository& repository, const Snapshot& snapshot,
+                         const fs::path& previous_map, std::span<const std::string> go_scopes,
+                         const ProgressListener& listener)
+    : repository_(&repository),
+      snapshot_(&snapshot),
+      listener_(&listener),
+      facts_(snapshot.files.size()) {
+  std::vector<NodeId> sources;
+  for (const Snapshot::File& file : snapshot.files) {
+    if (family_of(file.path) != Family::none) sources.push_back(families_.size());
+    families_.push_back(family_of(file.path));
+  }
+  reuse(previous_map);
+  read(sources);
+  link(go_scopes);
+}
+
+void SourceIndex::reuse(const fs::path& previous_map) {
+  try {
+    const ImpactMap map = open_map(previous_map);
+    if (map.header().facts_version != facts_version) return;
+    NodeId file = 0;
+    for (NodeId old = 0; old < map.header().file_count; ++old) {
+      const std::string_view path = map.path(old);
+      while (file < facts_.size() && snapshot_->files[file].path < path) ++file;
+      if (file == facts_.size() || snapshot_->files[file].path != path) continue;
+      const FileVersion& version = snapshot_->files[file].version;
+      const std::string_view cache = map.cell(Column::parse_cache, old);
+      if (cache.empty() || version.blob.empty() || version != map.version(old)) continue;
+      facts_[file] = {std::string(map.cell(Column::outlines, old)), std::string(cache)};
+    }
+  } catch (const UnusableMap&) {
+    return;  // It only saves time. What it gave before failing passed its checksums.
+  }
+}
+
+std::vector<std::optional<std::string>> SourceIndex::contents(std::span<const NodeId> files) const {
+  std::vector<std::string> blobs;
+  for (const NodeId id : files) {
+    const Snapshot::File& file = snapshot_->files[id];
+    if (!file.committed) blobs.push_back(file.version.blob);
+  }
+  std::vector<std::optional<std::string>> committed = repository_->read_blobs(blobs);
+  std::vector<std::optional<std::string>> texts;
+  size_t next = 0;
+  for (const NodeId id : files) {
+    const Snapshot::File& file = snapshot_->files[id];
+    texts.push_back(file.committed ? try_read_file(snapshot_->root / file.path)
+                                   : std::move(committed[next++]));
+  }
+  return texts;
+}
+
+void SourceIndex::read(std::span<const NodeId> files) {
+  std::vector<NodeId> unread;
+  std::ranges::copy_if(files, std::back_inserter(unread), [&](NodeId file) {
+    return !is_read(file) && snapshot_->files[file].version.is_file();
+  });
+  Progress progress(*listener_, "parsing source", unread.size());
+  const size_t group_size = std::min(files_per_git_call, unread.size() / worker_count() + 1);
+  parallel_for((unread.size() + group_size - 1) / group_size, [&](size_t index, size_t) {
+    const size_t first = index * group_size;
+    const auto group =
+        std::span(unread).subspan(first, std::min(group_size, unread.size() - first));
+    const std::vector<std::optional<std::string>> texts = contents(group);
+    for (size_t i = 0; i < group.size(); ++i) {
+      const std::string& path = snapshot_->files[group[i]].path;
+      if (!texts[i]) {
+        throw Failure(fmt::format("cannot read {}, so its imports are unknown", path),
+                      "check its permissions, or run `git fsck`");
+      }
+      const SourceFacts facts = read_facts(path, *texts[i]);
+      facts_[group[i]] = {
+          encoded(facts.outline),
+          encoded(ParseCache{facts.outline.line_count, blank_lines_of(*texts[i]).packed(),
+                             encoded(facts.imports)})};
+    }
+    progress.advance(group.size());
+  });
+}
+
+void SourceIndex::link(std::span<const std::string> go_scopes) {
+  std::vector<std::string_view> paths;
+  std::vector<std::vector<Import>> imports;
+  for (const Snapshot::File& file : snapshot_->files) {
+    imports.push_back(cached_imports(facts_[paths.size()].cache));
+    paths.push_back(file.path);
+  }
+  const SourceTree tree{paths, imports, [&](NodeId id) {
+                          // A git call for each of a monorepo's manifests would add up.
+                          const std::optional<std::string> text =
+                              snapshot_->is_checked_out ? try_read_file(snapshot_->root / paths[id])
+                                                        : std::nullopt;
+                          return text ? *text : contents({&id, 1})[0].value_or("");
+                        }};
+  graph_ = link_imports(tree);
+  for (const std::string& scope : go_scopes) {
+    std::ranges::move(link_go_packages(snapshot_->root, scope, tree, graph_),
+                      std::back_inserter(go_packages_));
+  }
+  importers_.resize(graph_.links.size());
+  for (NodeId node = 0; node < graph_.links.size(); ++node) {
+    for (const NodeId target : std::exchange(graph_.links[node].targets, {})) {
+      importers_[target].push_back(node);
+    }
+  }
+}
+
+uint32_t SourceIndex::line_count(NodeId file) const {
+  return decoded<ParseCache>(facts_[file].cache).line_count;
+}
+
+std::string_view SourceIndex::outline_cell(NodeId file) const {
+  static const std::string unread = encoded(Outline{});
+  return is_read(file) ? facts_[file].outline : unread;
+}
+
+}  // namespace testsift
