@@ -198,6 +198,7 @@ std::vector<Evidence> read_coverage_py(const ReadRequest& request) {
                   [&](const Database& data) { read_names(data, files[index]); });
   });
   if (!names_tests(files)) name_tests_by_file(files, evidence.label);
+  evidence.runner = "pytest";
   for (const Report& report : set.reports) {
     const fs::file_time_type written = fs::last_write_time(report.path);
     evidence.written_at = std::min(written, evidence.written_at.value_or(written));

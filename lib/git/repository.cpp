@@ -31,6 +31,17 @@ std::string c_quoted(std::string_view path) {
   return quoted + "\"";
 }
 
+std::vector<TreeEntry> parse_tree(std::string_view listing) {
+  std::vector<TreeEntry> entries;
+  for (std::string_view line : split(listing, '\0')) {
+    const std::string_view mode = take_until(line, ' ');
+    take_until(line, ' ');
+    const std::string_view blob = take_until(line, '\t');
+    entries.push_back({std::string(line), parse_version(mode, blob)});
+  }
+  return entries;
+}
+
 }  // namespace
 
 FileVersion parse_version(std::string_view mode, std::string_view blob) {
@@ -110,15 +121,13 @@ bool Repository::is_ancestor(const std::string& ancestor, const std::string& com
 }
 
 std::vector<TreeEntry> Repository::list_tree(const std::string& commit) const {
-  const std::string output = output_of(start({"ls-tree", "-r", "-z", "--full-tree", commit}));
-  std::vector<TreeEntry> entries;
-  for (std::string_view line : split(output, '\0')) {
-    const std::string_view mode = take_until(line, ' ');
-    take_until(line, ' ');
-    const std::string_view blob = take_until(line, '\t');
-    entries.push_back({std::string(line), parse_version(mode, blob)});
-  }
-  return entries;
+  return parse_tree(output_of(start({"ls-tree", "-r", "-z", commit})));
+}
+
+FileVersion Repository::version_in(const std::string& commit, const std::string& path) const {
+  const std::vector<TreeEntry> entries =
+      parse_tree(output_of(start({"--literal-pathspecs", "ls-tree", "-z", commit, "--", path})));
+  return entries.empty() ? FileVersion{} : entries[0].version;
 }
 
 std::vector<TreeDifference> Repository::compare(const std::string& before,

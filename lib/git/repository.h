@@ -46,6 +46,7 @@ class Repository {
 
   // Sorted by path, without folders.
   [[nodiscard]] std::vector<TreeEntry> list_tree(const std::string& commit) const;
+  [[nodiscard]] FileVersion version_in(const std::string& commit, const std::string& path) const;
   [[nodiscard]] std::vector<TreeDifference> compare(const std::string& before,
                                                     const std::string& after) const;
 

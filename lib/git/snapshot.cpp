@@ -10,16 +10,21 @@
 namespace testsift {
 namespace {
 
-// Links and submodules keep no id, which makes them differ from every other version.
+// A larger untracked file is most likely a coverage report, and slow to hash.
+constexpr uintmax_t largest_hashed_untracked_file = uintmax_t{1} << 20;
+
+// What is left without an id, such as a link, differs from every other version.
 void hash_contents(const Repository& repository, std::vector<UncommittedChange>& changes) {
-  const auto needs_hash = [](const UncommittedChange& change) {
-    return change.on_disk.is_file() && change.on_disk.blob.empty();
+  const auto needs_hash = [&](const UncommittedChange& change) {
+    std::error_code gone;
+    return change.on_disk.is_file() && change.on_disk.blob.empty() &&
+           (!change.untracked ||
+            fs::file_size(repository.root() / change.path, gone) <= largest_hashed_untracked_file);
   };
-  // An untracked file may be a report of gigabytes, and is a change to `select` whatever it holds.
   std::vector<UncommittedChange*> unhashed;
   std::vector<std::string> paths;
   for (UncommittedChange& change : changes) {
-    if (!needs_hash(change) || change.untracked) continue;
+    if (!needs_hash(change)) continue;
     unhashed.push_back(&change);
     paths.push_back(change.path);
   }

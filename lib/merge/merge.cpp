@@ -275,9 +275,13 @@ class Merge {
   [[nodiscard]] std::vector<MappedSuite> mapped_suites() const {
     const std::vector<Suite>& suites = request_.rules.suites;
     std::map<uint32_t, MappedSuite> by_index;
-    for (const SuiteList& list : suites_by_test_) {
-      for (const uint32_t suite : list)
-        by_index.try_emplace(suite, MappedSuite{suites[suite].name});
+    for (TestId test = 0; test < suites_by_test_.size(); ++test) {
+      for (const uint32_t index : suites_by_test_[test]) {
+        MappedSuite& suite = by_index[index];
+        suite.name = suites[index].name;
+        ++suite.test_count;
+        suite.microseconds += table_.tests[test].result.microseconds.value_or(0);
+      }
     }
     for (const auto& [user, owner] : findings_.suite_uses) {
       if (user != owner && by_index.contains(user))
@@ -299,6 +303,9 @@ class Merge {
     header_.file_count = snapshot_.files.size();
     header_.node_count = source_.graph().links.size();
     header_.test_count = table_.tests.size();
+    for (const TestRecord& test : table_.tests) {
+      header_.microseconds += test.result.microseconds.value_or(0);
+    }
     header_.suites = mapped_suites();
     header_.dirty_files = dirty_files();
     header_.unmeasured_sharers = findings_.unmeasured_sharers;

@@ -30,6 +30,14 @@ std::vector<Import> cached_imports(std::string_view cell) {
   return decoded<std::vector<Import>>(decoded<ParseCache>(cell).imports);
 }
 
+std::vector<std::vector<NodeId>> importers_in(const ImportGraph& graph) {
+  std::vector<std::vector<NodeId>> importers(graph.links.size());
+  for (NodeId node = 0; node < graph.links.size(); ++node) {
+    for (const NodeId target : graph.links[node].targets) importers[target].push_back(node);
+  }
+  return importers;
+}
+
 SourceIndex::SourceIndex(const Repository& repository, const Snapshot& snapshot,
                          const fs::path& previous_map, std::span<const std::string> go_scopes,
                          const ProgressListener& listener)
@@ -130,12 +138,7 @@ void SourceIndex::link(std::span<const std::string> go_scopes) {
     std::ranges::move(link_go_packages(snapshot_->root, scope, tree, graph_),
                       std::back_inserter(go_packages_));
   }
-  importers_.resize(graph_.links.size());
-  for (NodeId node = 0; node < graph_.links.size(); ++node) {
-    for (const NodeId target : std::exchange(graph_.links[node].targets, {})) {
-      importers_[target].push_back(node);
-    }
-  }
+  importers_ = importers_in(graph_);
 }
 
 uint32_t SourceIndex::line_count(NodeId file) const {

@@ -73,4 +73,7 @@ class SourceIndex {
 // The imports in a cell of Column::parse_cache, which is empty for a file that was not read.
 std::vector<Import> cached_imports(std::string_view cell);
 
+// The graph with its edges turned round, by NodeId.
+std::vector<std::vector<NodeId>> importers_in(const ImportGraph& graph);
+
 }  // namespace testsift

@@ -17,8 +17,12 @@ uint32_t first_not(uint32_t count, const auto& is_before) {
 ImpactMap::ImpactMap(std::unique_ptr<ColumnSource> source)
     : source_(std::move(source)), header_(decoded<MapHeader>(cell(Column::header, 0))) {}
 
+NodeId ImpactMap::first_file_from(std::string_view wanted) const {
+  return first_not(header_.file_count, [&](NodeId at) { return path(at) < wanted; });
+}
+
 std::optional<NodeId> ImpactMap::find_file(std::string_view wanted) const {
-  const NodeId file = first_not(header_.file_count, [&](NodeId at) { return path(at) < wanted; });
+  const NodeId file = first_file_from(wanted);
   return is_file(file) && path(file) == wanted ? std::optional(file) : std::nullopt;
 }
 

@@ -59,9 +59,13 @@ struct DirtyFile {
 
 struct MappedSuite {
   std::string name;
+  uint32_t test_count = 0;
+  uint64_t microseconds = 0;
   std::vector<std::string> uses;  // The suites that own files which its tests touched.
 
-  static auto fields(auto& self) { return std::tie(self.name, self.uses); }
+  static auto fields(auto& self) {
+    return std::tie(self.name, self.test_count, self.microseconds, self.uses);
+  }
 };
 
 struct MapHeader {
@@ -71,6 +75,7 @@ struct MapHeader {
   uint32_t file_count = 0;
   uint32_t node_count = 0;
   uint32_t test_count = 0;
+  uint64_t microseconds = 0;  // Of all tests whose duration is known.
   std::vector<Batch> batches;
   std::vector<MappedSuite> suites;  // Those with a test in the map.
   std::vector<DirtyFile> dirty_files;
@@ -78,8 +83,8 @@ struct MapHeader {
 
   static auto fields(auto& self) {
     return std::tie(self.commit, self.built_at, self.facts_version, self.file_count,
-                    self.node_count, self.test_count, self.batches, self.suites, self.dirty_files,
-                    self.unmeasured_sharers);
+                    self.node_count, self.test_count, self.microseconds, self.batches, self.suites,
+                    self.dirty_files, self.unmeasured_sharers);
   }
 };
 
@@ -177,7 +182,7 @@ struct ListedFolder {
   static auto fields(auto& self) { return std::tie(self.folder, self.outside_tests, self.tests); }
 };
 
-// Accessors throw UnusableMap or MalformedBytes.
+// Accessors throw UnusableMap.
 class ImpactMap {
  public:
   explicit ImpactMap(std::unique_ptr<ColumnSource> source);
@@ -188,6 +193,7 @@ class ImpactMap {
   }
 
   [[nodiscard]] std::optional<NodeId> find_file(std::string_view path) const;
+  [[nodiscard]] NodeId first_file_from(std::string_view path) const;  // In path order.
   [[nodiscard]] bool is_file(NodeId node) const { return node < header_.file_count; }
   [[nodiscard]] std::string_view path(NodeId node) const { return cell(Column::paths, node); }
   [[nodiscard]] NodeRecord node(NodeId node) const;
@@ -202,7 +208,6 @@ class ImpactMap {
     for (ByteReader reader(cell(Column::touches, file)); !reader.done();) {
       const uint64_t step = reader.varint();
       test += step >> Touches::width;
-      if (test >= header_.test_count) throw MalformedBytes("a test number is out of range");
       visit(test, static_cast<uint8_t>(step & Touches::any));
     }
   }

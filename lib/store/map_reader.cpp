@@ -18,7 +18,7 @@ namespace {
 using Cause = UnusableMap::Cause;
 
 [[noreturn]] void damaged(std::string_view detail) {
-  throw UnusableMap(Cause::damaged, fmt::format("the map is damaged ({})", detail));
+  throw UnusableMap(Cause::damaged, std::string(detail));
 }
 
 uint64_t take_word(ByteReader& reader) {
@@ -42,11 +42,11 @@ Database open_database(const std::filesystem::path& path) {
   // One read transaction spares a lock and a stat per block. Blocks are cached here, not there.
   database.execute("PRAGMA cache_size = 32; BEGIN");
   if (database.integer("PRAGMA application_id") != map_application_id) {
-    throw UnusableMap(Cause::damaged, "the map is empty, or is not a testsift map");
+    throw UnusableMap(Cause::damaged, "it is empty, or is not a testsift map");
   }
   if (const int64_t found = database.integer("PRAGMA user_version"); found != map_schema_version) {
     throw UnusableMap(Cause::unknown_schema,
-                      fmt::format("the map has schema {}, and this testsift reads schema {}", found,
+                      fmt::format("it has schema {}, and this testsift reads schema {}", found,
                                   map_schema_version));
   }
   return database;
@@ -113,7 +113,7 @@ class MapFile : public ColumnSource {
 ImpactMap open_map(const std::filesystem::path& path) {
   std::error_code unreadable;
   if (!std::filesystem::is_regular_file(path, unreadable)) {
-    throw UnusableMap(Cause::missing, "there is no map");
+    throw UnusableMap(Cause::missing, "there is no such file");
   }
   try {
     return ImpactMap(std::make_unique<MapFile>(path));

@@ -1,0 +1,121 @@
+#include "lib/changes/edits.h"
+
+#include <algorithm>
+
+#include "lib/base/lists.h"
+#include "lib/base/parallel.h"
+#include "lib/source/facts.h"
+
+namespace testsift {
+namespace {
+
+// Texts to compare for one change. Gathering them all first takes one git call.
+struct Comparison {
+  Change* change;
+  Outline outline;
+  std::string measured_blob;             // Only with no grammar.
+  std::vector<std::string> other_blobs;  // An empty one is the file on disk.
+};
+
+using Texts = std::map<std::string, std::optional<std::string>>;
+
+Texts read_texts(std::span<const Comparison> comparisons, const Repository& repository) {
+  std::vector<std::string> blobs;
+  for (const Comparison& comparison : comparisons) {
+    blobs.push_back(comparison.measured_blob);
+    append(blobs, comparison.other_blobs);
+  }
+  std::erase(blobs, "");
+  sort_distinct(blobs);
+  std::vector<std::optional<std::string>> contents = repository.read_blobs(blobs);
+  Texts texts = {{"", std::nullopt}};
+  for (size_t i = 0; i < blobs.size(); ++i) texts.emplace(blobs[i], std::move(contents[i]));
+  return texts;
+}
+
+void compare(const Comparison& comparison, const Texts& texts, const Repository& repository) {
+  const std::string& path = comparison.change->path;
+  Edit& edit = comparison.change->edit;
+  const bool has_grammar = comparison.outline.parse != Parse::no_grammar;
+  const std::optional<std::string>& measured = texts.at(comparison.measured_blob);
+  if (measured) edit.lines.emplace();
+
+  for (const std::string& blob : comparison.other_blobs) {
+    const std::optional<std::string> other =
+        blob.empty() ? try_read_file(repository.root() / path) : texts.at(blob);
+    if (!other) {
+      edit.kind = EditKind::throughout;
+    } else if (has_grammar) {
+      add_outline_differences(edit, comparison.outline, read_facts(path, *other).outline);
+    } else if (other != measured) {
+      edit.kind = std::max(edit.kind, EditKind::lines);
+      if (measured) add_line_differences(*edit.lines, *measured, *other);
+    }
+  }
+  if (measured && edit.kind >= EditKind::throughout)
+    add_line_differences(*edit.lines, *measured, "");
+}
+
+// Settles what modes and ids alone can, and returns the work that is left.
+std::optional<Comparison> plan(Change& change, const PathHistory& history, const ImpactMap& map) {
+  const FileVersion measured = map.version(*change.file);
+  Edit& edit = change.edit;
+  Comparison comparison{&change};
+  bool is_comparable = measured.is_file() && !measured.blob.empty() && !history.is_named;
+  for (const FileVersion& version : history.versions) {
+    is_comparable &= version.is_file();
+    edit.mode_changed |= version.exists() && version.mode != measured.mode;
+    if (version.blob != measured.blob) comparison.other_blobs.push_back(version.blob);
+  }
+  sort_distinct(comparison.other_blobs);
+  if (change.exists()) edit.kind = is_comparable ? EditKind::mode : EditKind::throughout;
+  if (!is_comparable) comparison.other_blobs.clear();
+
+  comparison.outline = map.outline(*change.file);
+  if (comparison.outline.parse != Parse::no_grammar) {
+    if (is_comparable && map.header().facts_version == facts_version) return comparison;
+    edit.kind = std::max(edit.kind, EditKind::throughout);
+    return std::nullopt;
+  }
+  const NodeRecord record = map.node(*change.file);
+  if (((record.touched_by_tests | record.touched_outside) & Touches::lines) != 0) {
+    comparison.measured_blob = measured.blob;
+    return comparison;
+  }
+  if (!comparison.other_blobs.empty()) edit.kind = EditKind::lines;
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Change> list_changes(const ChangeSet& changes) {
+  std::vector<Change> listed;
+  for (const auto& [path, history] : changes) {
+    const EditKind kind = !history.versions.back().exists()    ? EditKind::deleted
+                          : !history.versions.front().exists() ? EditKind::added
+                                                               : EditKind::throughout;
+    listed.push_back(
+        {.path = path, .family = family_of(path), .is_drift = history.is_drift(), .edit = {kind}});
+  }
+  return listed;
+}
+
+std::vector<Change> describe_changes(const ChangeSet& changes, const Repository& repository,
+                                     const ImpactMap& map) {
+  std::vector<Change> described = list_changes(changes);
+  std::vector<Comparison> comparisons;
+  for (Change& change : described) {
+    change.file = map.find_file(change.path);
+    if (!change.file) {
+      change.edit.kind = std::max(change.edit.kind, EditKind::added);
+    } else if (std::optional<Comparison> comparison = plan(change, changes.at(change.path), map)) {
+      comparisons.push_back(std::move(*comparison));
+    }
+  }
+  const Texts texts = read_texts(comparisons, repository);
+  parallel_for(comparisons.size(),
+               [&](size_t index, size_t) { compare(comparisons[index], texts, repository); });
+  return described;
+}
+
+}  // namespace testsift

@@ -1,0 +1,23 @@
+// The table of edits: what one change selects. docs/safety.md has it in words.
+#pragma once
+
+#include <string>
+
+#include "lib/select/change.h"
+#include "lib/select/reach.h"
+#include "lib/select/reason.h"
+
+namespace testsift {
+
+struct Ruling {
+  Code code = Code::ignored;
+  std::string detail;
+  Haul haul;  // If the code runs a suite whole, this still holds the known tests of other suites.
+};
+
+Ruling judge(const Change& change, const ImpactMap& map, const Rules& rules, ReachFinder& finder);
+
+// Adds the tests whose id or container fits, and says whether there were any.
+bool add_matching_tests(const ImpactMap& map, const Patterns& patterns, Haul& haul);
+
+}  // namespace testsift

@@ -1,0 +1,154 @@
+#include "lib/select/reach.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+namespace testsift {
+
+void Haul::add(TestId test, uint32_t step) {
+  if (has(test)) return;
+  has_test_[test] = true;
+  ++count_;
+  hits.push_back({{test, 1}, false, step});
+}
+
+void Haul::add_all(std::span<const TestId> tests, uint32_t step) {
+  for (const TestId test : tests) add(test, step);
+}
+
+void Haul::add_whole(TestRange tests, uint32_t step) {
+  if (tests.empty()) return;
+  for (TestId test = tests.first; test < tests.end(); ++test) {
+    if (!has(test)) ++count_;
+    has_test_[test] = true;
+  }
+  hits.push_back({tests, true, step});
+}
+
+void ReachFinder::walk(NodeId start, bool with_guesses, std::vector<bool>& seen,
+                       std::vector<Haul::Step>& steps, const Visitor& visit) const {
+  const auto enqueue = [&](NodeId node, uint32_t from) {
+    if (seen.at(node)) return;
+    seen[node] = true;
+    steps.push_back({node, from});
+  };
+  // Where the walk first met each family. Its wildcard importers come last, after every sure chain.
+  std::array<std::optional<uint32_t>, family_count> first_met;
+  std::vector<Family> unguessed;
+
+  auto step = static_cast<uint32_t>(steps.size());
+  for (enqueue(start, Haul::direct); step < steps.size(); ++step) {
+    const NodeId node = steps[step].node;
+    const NodeRecord record = map_->node(node);
+    if (!visit(step, node, record)) return;
+    for (const NodeId importer : map_->importers(node)) enqueue(importer, step);
+
+    std::optional<uint32_t>& met = first_met.at(static_cast<size_t>(record.family));
+    if (with_guesses && !met && record.test_match != TestMatch::by_name) {
+      met = step;
+      unguessed.push_back(record.family);
+    }
+    for (; step + 1 == steps.size() && !unguessed.empty(); unguessed.pop_back()) {
+      for (const NodeId importer : map_->wildcard(unguessed.back()).importers) {
+        enqueue(importer, *first_met[static_cast<size_t>(unguessed.back())]);
+      }
+    }
+  }
+}
+
+bool ReachFinder::has_recording_of(Family family) const {
+  return std::ranges::any_of(map_->header().batches, [&](const Batch& batch) {
+    const auto known =
+        std::ranges::find(rules_->conventions, batch.runner, &TestConvention::runner);
+    return batch.origin == Origin::recorded && known != rules_->conventions.end() &&
+           known->family == family;
+  });
+}
+
+std::optional<std::string> ReachFinder::gap_at(NodeId node, const NodeRecord& record) const {
+  if ((record.touched_outside & Touches::opened) != 0) {
+    return fmt::format("{} was read outside any test", map_->path(node));
+  }
+  if (!record.own_tests.empty() || record.touched_by_tests != 0) return std::nullopt;
+  if (record.test_match == TestMatch::no && record.touched_outside == 0) return std::nullopt;
+
+  const bool has_importers = !map_->importers(node).empty();
+  if (record.test_match == TestMatch::no) {
+    // A plug-in or a settings module: it ran for the tests, and no import says for which.
+    const bool is_explained = has_importers || (record.touched_outside & Touches::used) == 0 ||
+                              !map_->wildcard(record.family).importers.empty();
+    if (is_explained) return std::nullopt;
+    return fmt::format("{} ran outside any test, and nothing imports it", map_->path(node));
+  }
+  const bool is_helper = record.test_match == TestMatch::by_folder && has_importers;
+  if (is_helper || has_recording_of(record.family) || rules_->ignore.matches(map_->path(node))) {
+    return std::nullopt;
+  }
+  return fmt::format("no test id is tied to the test file {}", map_->path(node));
+}
+
+std::optional<std::string> ReachFinder::add_reach(NodeId file, Haul& haul) {
+  std::optional<std::string> gap;
+  std::vector<bool> fresh(walked_ ? 0 : map_->header().node_count);
+  walk(file, true, walked_ ? *walked_ : fresh, haul.steps,
+       [&](uint32_t step, NodeId node, const NodeRecord& record) {
+         haul.add_whole(record.own_tests, step);
+         if (record.touched_by_tests != 0) {
+           map_->for_each_toucher(node, [&](TestId test, uint8_t) { haul.add(test, step); });
+         }
+         if (!gap) gap = gap_at(node, record);
+         return true;
+       });
+  // Only the first test to make a computed import is seen to load the module.
+  const std::vector<TestId> importing = map_->wildcard(map_->node(file).family).tests;
+  if (std::ranges::any_of(importing, [&](TestId test) { return haul.has(test); })) {
+    haul.add_all(importing);
+  }
+  return gap;
+}
+
+void ReachFinder::add_reach_among(NodeId file, const std::vector<bool>& tests, Haul& haul) const {
+  const auto is_wanted = [&](TestId test) { return tests.at(test); };
+  std::vector<bool> seen(map_->header().node_count);
+  walk(file, true, seen, haul.steps, [&](uint32_t step, NodeId node, const NodeRecord& record) {
+    if (std::ranges::any_of(std::views::iota(record.own_tests.first, record.own_tests.end()),
+                            is_wanted)) {
+      haul.add_whole(record.own_tests, step);
+    }
+    if (record.touched_by_tests == 0) return true;
+    map_->for_each_toucher(node, [&](TestId test, uint8_t) {
+      if (is_wanted(test)) haul.add(test, step);
+    });
+    return true;
+  });
+}
+
+bool ReachFinder::reaches_a_test(NodeId file) const {
+  bool found = false;
+  std::vector<bool> seen(map_->header().node_count);
+  std::vector<Haul::Step> steps;
+  walk(file, false, seen, steps, [&](uint32_t, NodeId, const NodeRecord& record) {
+    found = !record.own_tests.empty() || record.touched_by_tests != 0 ||
+            (record.touched_outside & Touches::opened) != 0;
+    return !found;
+  });
+  return found;
+}
+
+std::vector<NodeId> ReachFinder::importers_among(NodeId file,
+                                                 std::span<const NodeId> candidates) const {
+  std::vector<NodeId> found;
+  if (candidates.empty()) return found;
+  std::vector<bool> seen(map_->header().node_count);
+  std::vector<Haul::Step> steps;
+  walk(file, true, seen, steps, [&](uint32_t, NodeId node, const NodeRecord&) {
+    if (std::ranges::binary_search(candidates, node)) found.push_back(node);
+    return found.size() < candidates.size();
+  });
+  return found;
+}
+
+}  // namespace testsift

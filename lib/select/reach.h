@@ -1,0 +1,87 @@
+// Walks from a file up through its importers, and gathers tests on the way.
+//
+//   limits.py <- cart.py <- test_cart.py
+//
+// No test runs a line of limits.py, which holds a constant. Its reach is the tests that touched
+// cart.py, and all of test_cart.py: a test there may read the constant and run nothing measured.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lib/model/impact_map.h"
+#include "lib/model/rules.h"
+
+namespace testsift {
+
+// The tests that one change selects, and the way to each.
+class Haul {
+ public:
+  static constexpr uint32_t direct = UINT32_MAX;
+
+  struct Step {
+    NodeId node;
+    uint32_t from;  // The step that it imports, or `direct`.
+  };
+  struct Hit {
+    TestRange tests;
+    bool is_whole;  // A container, whose tests need not all be known.
+    uint32_t step;
+  };
+
+  explicit Haul(uint32_t test_count) : has_test_(test_count) {}
+
+  void add(TestId test, uint32_t step = direct);
+  void add_all(std::span<const TestId> tests, uint32_t step = direct);
+  void add_whole(TestRange tests, uint32_t step = direct);
+
+  [[nodiscard]] bool has(TestId test) const { return has_test_.at(test); }
+  [[nodiscard]] size_t count() const { return count_ + new_containers.size(); }
+
+  std::vector<Step> steps;
+  std::vector<Hit> hits;
+  std::vector<std::string> new_containers;  // Test files and packages that the map lacks.
+
+ private:
+  std::vector<bool> has_test_;
+  size_t count_ = 0;
+};
+
+class ReachFinder {
+ public:
+  ReachFinder(const ImpactMap& map, const Rules& rules) : map_(&map), rules_(&rules) {}
+
+  // Returns what makes the reach incomplete, or nothing.
+  std::optional<std::string> add_reach(NodeId file, Haul& haul);
+
+  // The part of the reach that lies among `tests`, which is indexed by TestId.
+  void add_reach_among(NodeId file, const std::vector<bool>& tests, Haul& haul) const;
+
+  // Whether evidence or plain imports lead to any test. Guesses do not count.
+  [[nodiscard]] bool reaches_a_test(NodeId file) const;
+
+  // Those of `candidates` (sorted) that are `file` or import it, at any distance.
+  [[nodiscard]] std::vector<NodeId> importers_among(NodeId file,
+                                                    std::span<const NodeId> candidates) const;
+
+  // From now on, `add_reach` skips what an earlier call has walked.
+  void remember_walks() { walked_.emplace(map_->header().node_count); }
+
+ private:
+  using Visitor = std::function<bool(uint32_t step, NodeId node, const NodeRecord& record)>;
+
+  // Breadth first, so that chains are shortest, until `visit` returns false.
+  void walk(NodeId start, bool with_guesses, std::vector<bool>& seen,
+            std::vector<Haul::Step>& steps, const Visitor& visit) const;
+  [[nodiscard]] std::optional<std::string> gap_at(NodeId node, const NodeRecord& record) const;
+  [[nodiscard]] bool has_recording_of(Family family) const;
+
+  const ImpactMap* map_;
+  const Rules* rules_;
+  std::optional<std::vector<bool>> walked_;
+};
+
+}  // namespace testsift

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace testsift {
+
+// Why something runs, or does not. reason.cpp has each one's name, meaning and cure.
+enum class Code : uint8_t {
+  // A suite, or everything, runs whole.
+  map_missing,
+  map_damaged,
+  map_schema,
+  map_too_old,
+  map_commit_absent,
+  map_not_ancestor,
+  always_run,
+  unexplained_source,
+  unexplained_file,
+  new_file,
+  unmeasured_lines,
+  reach_unknown,
+  link_matches_nothing,
+  suite_not_mapped,
+  cannot_format,
+  // The rule that judged a change.
+  ignored,
+  drift_left_out,
+  test_file,
+  new_file_reached,
+  trusted,
+  linked,
+  touched,
+  comments,
+  function_bodies,
+  shared_code,
+  reach,
+  // Tests that join whatever changed.
+  did_not_pass,
+  unseen_test_file,
+  starts_processes,
+  always_select,
+  // Remarks.
+  drift,
+  generated,
+};
+
+struct CodeInfo {
+  Code code;
+  std::string_view name;
+  std::string_view meaning;
+  std::string_view cure;
+};
+
+const CodeInfo& info_of(Code code);
+
+inline bool runs_whole(Code code) {
+  return code <= Code::cannot_format;
+}
+
+struct Reason {
+  Code code;
+  std::string path;    // Empty if it is not about one path.
+  std::string detail;  // What the code's meaning leaves out.
+  std::string cure;    // Empty for the code's own.
+
+  [[nodiscard]] std::string message() const;
+  [[nodiscard]] std::string_view advice() const { return cure.empty() ? info_of(code).cure : cure; }
+};
+
+}  // namespace testsift

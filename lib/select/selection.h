@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "lib/select/reach.h"
+#include "lib/select/verdict.h"
+
+namespace testsift {
+
+// The union of what all changes select. It only grows.
+class Selection {
+ public:
+  Selection(const ImpactMap& map, const Rules& rules)
+      : map_(&map), rules_(&rules), codes_(map.header().test_count) {}
+
+  void add(const Haul& haul, Code code, Family family_of_new_containers = Family::none);
+
+  // Its tests no longer exist, so they are never listed.
+  void mark_deleted(std::string container) { deleted_.insert(std::move(container)); }
+
+  // Fills in the picks and counts, of one suite or of all.
+  void list(std::optional<uint32_t> only_suite, Verdict& verdict) const;
+
+ private:
+  struct NewContainer {
+    Code code;
+    Family family;
+  };
+
+  [[nodiscard]] std::string runner_of(const SuiteList& suites, std::string_view measured_by) const;
+
+  const ImpactMap* map_;
+  const Rules* rules_;
+  std::vector<std::optional<Code>> codes_;  // By TestId.
+  std::set<TestId> whole_containers_;       // By their first tests.
+  std::map<std::string, NewContainer> new_containers_;
+  std::set<std::string, std::less<>> deleted_;
+};
+
+// The haul's tests, grouped by the chain of imports that led to them from `path`.
+std::vector<Route> routes_of(const Haul& haul, const std::string& path, const ImpactMap& map);
+
+}  // namespace testsift
