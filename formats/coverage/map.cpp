@@ -85,7 +85,8 @@ std::vector<Evidence> read_map(const std::filesystem::path& path, const Snapshot
                               map.header().commit));
   }
   std::vector<Evidence> sources = evidence_of(map, snapshot.root, path.string());
-  sources.at(0).stale_paths = paths_that_differ(map, snapshot);
+  const std::vector<std::string> stale_paths = paths_that_differ(map, snapshot);
+  for (Evidence& source : sources) source.stale_paths = stale_paths;
   return sources;
 }
 
@@ -118,9 +119,23 @@ std::vector<Evidence> evidence_of(const ImpactMap& map, const std::filesystem::p
     }
   }
   for (const std::string_view input : map.own_inputs()) {
-    sources.at(0).input_files.push_back(repository / input);
+    for (Evidence& source : sources) source.input_files.push_back(repository / input);
   }
   return sources;
+}
+
+std::vector<Evidence> evidence_of_other_suites(const std::filesystem::path& path,
+                                               const std::string& suite, const Snapshot& snapshot) {
+  try {
+    if (open_map(path).header().commit != snapshot.commit) return {};
+    std::vector<Evidence> sources = read_map(path, snapshot);
+    std::erase_if(sources, [&](const Evidence& source) {
+      return source.suite.empty() || source.suite == suite;
+    });
+    return sources;
+  } catch (const UnusableMap&) {
+    return {};  // Suites that a map lacks run whole.
+  }
 }
 
 std::vector<Evidence> read_maps(const ReadRequest& request) {

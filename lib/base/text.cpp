@@ -58,6 +58,11 @@ std::string shell_quoted(std::string_view word) {
   return quoted + "'";
 }
 
+std::string xargs_quoted(std::string_view word) {
+  return word.find_first_of(" \t\r\f\v'\"\\") == std::string_view::npos ? std::string(word)
+                                                                        : shell_quoted(word);
+}
+
 std::string printable(std::string_view text) {
   std::string shown;
   for (const char c : text) {

@@ -32,8 +32,11 @@ std::string lower_case(std::string_view text);
 // "1 test", "2 tests".
 std::string counted(size_t count, std::string_view noun);
 
-// One word for a POSIX shell, and for xargs too unless it holds a newline.
+// One word for a POSIX shell.
 std::string shell_quoted(std::string_view word);
+
+// One word for xargs, unless it holds a newline. Only blanks, quotes and backslashes change it.
+std::string xargs_quoted(std::string_view word);
 
 // Spells out control characters, so that a name cannot forge a line or drive a terminal.
 std::string printable(std::string_view text);

@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <ctime>
-
 #include "lib/base/failure.h"
 #include "lib/base/lists.h"
 #include "lib/changes/arrivals.h"
@@ -16,7 +14,6 @@
 namespace testsift {
 namespace {
 
-constexpr double seconds_per_day = 86'400;
 constexpr std::string_view deepen = "this clone is shallow: run `git fetch --unshallow`";
 
 struct Commits {
@@ -49,8 +46,7 @@ Commits find_commits(const Repository& repository, const SelectRequest& request,
 
 std::optional<Reason> check_age_and_ancestry(const MapHeader& header, const Commits& commits,
                                              const Repository& repository, const Rules& rules) {
-  const double days =
-      std::difftime(std::time(nullptr), static_cast<time_t>(header.built_at)) / seconds_per_day;
+  const double days = header.age_in_days();
   if (days > rules.max_age_days || rules.max_age_days == 0) {
     return Reason{Code::map_too_old, "",
                   fmt::format("{:.1f} days, and the limit is {:g}", days, rules.max_age_days)};
@@ -71,17 +67,6 @@ void add_suites_of_map(Rules& rules, const MapHeader& header) {
     rules.suites.push_back(
         {.name = batch.suite, .runner = batch.runner.empty() ? "generic" : batch.runner});
   }
-}
-
-std::optional<uint32_t> find_suite(const Rules& rules, const std::string& name) {
-  if (name.empty()) return std::nullopt;
-  if (const SuiteList found = suites_named(rules, name); !found.empty()) return found[0];
-  std::vector<std::string_view> names;
-  names.reserve(rules.suites.size());
-  for (const Suite& suite : rules.suites) names.push_back(suite.name);
-  throw Failure(fmt::format("there is no suite \"{}\"", name),
-                names.empty() ? "list the suites in .testsift.json, or leave --suite out"
-                              : fmt::format("choose one of {}", fmt::join(names, ", ")));
 }
 
 FileVersion version_of_named(const Repository& repository, const SelectRequest& request,
@@ -117,9 +102,10 @@ Verdict select_tests(const Repository& repository, Rules rules, const SelectRequ
     problem = reason_for(error, request.map_path);
   }
   // Without a map, only the config can show that a suite's name is wrong.
-  const bool knows_suites = map || !rules.suites.empty();
-  const DecideOptions options{find_suite(rules, knows_suites ? request.suite : ""),
-                              request.with_routes};
+  DecideOptions options{.with_routes = request.with_routes};
+  if (!request.suite.empty() && (map || !rules.suites.empty())) {
+    options.only_suite = require_suite(rules, request.suite);
+  }
   const Commits commits = find_commits(repository, request, map ? map->header().commit : "HEAD");
   if (map) problem = check_age_and_ancestry(map->header(), commits, repository, rules);
 

@@ -1,6 +1,7 @@
 #include "lib/model/impact_map.h"
 
 #include <algorithm>
+#include <ctime>
 #include <ranges>
 #include <utility>
 
@@ -13,6 +14,11 @@ uint32_t first_not(uint32_t count, const auto& is_before) {
 }
 
 }  // namespace
+
+double MapHeader::age_in_days() const {
+  constexpr double seconds_per_day = 86'400;
+  return std::difftime(std::time(nullptr), static_cast<time_t>(built_at)) / seconds_per_day;
+}
 
 ImpactMap::ImpactMap(std::unique_ptr<ColumnSource> source)
     : source_(std::move(source)), header_(decoded<MapHeader>(cell(Column::header, 0))) {}

@@ -81,6 +81,7 @@ struct MapHeader {
   std::vector<DirtyFile> dirty_files;
   std::vector<NodeId> unmeasured_sharers;  // Files with a sign of sharing but no line evidence.
 
+  [[nodiscard]] double age_in_days() const;
   static auto fields(auto& self) {
     return std::tie(self.commit, self.built_at, self.facts_version, self.file_count,
                     self.node_count, self.test_count, self.microseconds, self.batches, self.suites,

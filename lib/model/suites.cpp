@@ -1,7 +1,10 @@
 #include "lib/model/suites.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
+#include "lib/base/failure.h"
 #include "lib/base/paths.h"
 
 namespace testsift {
@@ -102,6 +105,16 @@ SuiteList suites_named(const Rules& rules, std::string_view name) {
   const auto found = std::ranges::find(rules.suites, name, &Suite::name);
   if (found == rules.suites.end()) return {};
   return {static_cast<uint32_t>(found - rules.suites.begin())};
+}
+
+uint32_t require_suite(const Rules& rules, std::string_view name) {
+  if (const SuiteList found = suites_named(rules, name); !found.empty()) return found[0];
+  std::vector<std::string_view> names;
+  names.reserve(rules.suites.size());
+  for (const Suite& suite : rules.suites) names.push_back(suite.name);
+  throw Failure(fmt::format("there is no suite \"{}\"", name),
+                names.empty() ? "list the suites in .testsift.json, or leave --suite out"
+                              : fmt::format("choose one of {}", fmt::join(names, ", ")));
 }
 
 }  // namespace testsift

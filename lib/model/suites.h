@@ -34,4 +34,7 @@ SuiteList suites_running(const Rules& rules, std::string_view container, Family 
 // The suite of that name, if there is one.
 SuiteList suites_named(const Rules& rules, std::string_view name);
 
+// The same for a name that the user typed. Throws Failure.
+uint32_t require_suite(const Rules& rules, std::string_view name);
+
 }  // namespace testsift

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,6 +11,11 @@ namespace testsift {
 
 // From best to worst. Maps store the numbers.
 enum class Outcome : uint8_t { unknown, passed, skipped, cut_short, failed };
+
+inline std::string_view name_of(Outcome outcome) {
+  constexpr auto names = std::to_array({"unknown", "passed", "skipped", "cut_short", "failed"});
+  return names.at(static_cast<size_t>(outcome));
+}
 
 struct TestResult {
   Outcome outcome = Outcome::unknown;

@@ -24,6 +24,7 @@ struct Runner {
   TestConvention convention;
   std::string_view format;  // Its name for `select --format`. Empty if it has none.
   Arguments (*arguments)(const ArgumentRequest&) = nullptr;
+  bool takes_free_names = false;  // Its ids need not start with a file or a package.
 
   [[nodiscard]] const std::string& name() const { return convention.runner; }
 };

@@ -187,6 +187,7 @@ class Decision {
 
   void conclude() {
     const MapHeader& header = map_.header();
+    verdict_.only_suite = options_.only_suite;
     verdict_.total = header.test_count;
     verdict_.total_microseconds = header.microseconds;
     for (const MappedSuite& suite : header.suites) {

@@ -142,6 +142,8 @@ class Judge {
   void rule_unexplained() {
     const bool is_data =
         rules_.data_files.matches(change_.path) || rules_.default_ignore.matches(change_.path);
+    if (change_.edit.kind == EditKind::added)
+      return rule(is_data ? Code::new_file : Code::new_source);
     rule(is_data ? Code::unexplained_file : Code::unexplained_source);
   }
 
@@ -154,7 +156,7 @@ class Judge {
     } else if (is_linked) {
       rule(Code::linked);
     } else {
-      return change_.exists() ? rule(Code::new_file) : rule_unexplained();
+      return rule_unexplained();
     }
     for (const NodeId importer : arrival.mapped_importers) add_reach(importer);
     if (arrival.is_go_package_file) {

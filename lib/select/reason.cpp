@@ -12,6 +12,9 @@ constexpr std::string_view rebuild = "build the map again with `testsift build`"
 constexpr std::string_view declare =
     "tie it to its tests under \"links\", or list it under \"ignore\" if no test depends on it";
 
+constexpr std::string_view declare_new =
+    "build the map again once it is merged, or list it under \"links\" or \"ignore\"";
+
 constexpr auto codes = std::to_array<CodeInfo>({
     {Code::map_missing, "map_missing", "there is no map",
      "build one with `testsift build --from KIND:PATH`, or pass --map"},
@@ -29,8 +32,9 @@ constexpr auto codes = std::to_array<CodeInfo>({
     {Code::unexplained_source, "unexplained_source", "no test is tied to this source file",
      declare},
     {Code::unexplained_file, "unexplained_file", "no test is tied to this file", declare},
-    {Code::new_file, "new_file", "the map does not know who uses this new file",
-     "build the map again once it is merged, or list it under \"links\" or \"ignore\""},
+    {Code::new_source, "new_source", "the map does not know who uses this new source file",
+     declare_new},
+    {Code::new_file, "new_file", "the map does not know who uses this new file", declare_new},
     {Code::unmeasured_lines, "unmeasured_lines",
      "the language has no grammar here, and the edit is not confined to lines that tests alone ran",
      "list the file under \"trust_coverage\" if its coverage tells the whole story"},

@@ -18,6 +18,7 @@ enum class Code : uint8_t {
   always_run,
   unexplained_source,
   unexplained_file,
+  new_source,
   new_file,
   unmeasured_lines,
   reach_unknown,

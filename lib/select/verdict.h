@@ -54,6 +54,7 @@ struct Verdict {
   std::vector<Reason> reasons;  // Those to run whole come first.
   std::vector<ChangeVerdict> changes;
   std::vector<SuiteVerdict> suites;
+  std::optional<uint32_t> only_suite;  // The rest of the verdict is about this one alone.
 };
 
 }  // namespace testsift

@@ -1,0 +1,72 @@
+#include <fmt/format.h>
+
+#include "cmd/commands.h"
+#include "cmd/terminal.h"
+#include "formats/coverage/map.h"
+#include "formats/coverage/reader.h"
+#include "lib/base/failure.h"
+#include "lib/base/text.h"
+#include "lib/changes/own_outputs.h"
+#include "lib/git/snapshot.h"
+#include "lib/merge/build_map.h"
+
+namespace testsift {
+namespace {
+
+// A folder here, or the checkout's place on the machine that measured.
+fs::path resolve_root(const Workspace& workspace, const fs::path& typed) {
+  if (typed.empty()) return typed;
+  for (const fs::path& candidate : {typed, workspace.repository().root() / typed}) {
+    if (fs::is_directory(candidate)) return fs::canonical(candidate);
+  }
+  if (typed.is_absolute()) return typed;
+  throw Failure(fmt::format("--root {} is not a folder", typed.string()),
+                "name the folder that the report's paths start from");
+}
+
+void assign_suite(std::vector<Evidence>& evidence, const std::string& name, const Rules& rules) {
+  if (!rules.suites.empty()) require_suite(rules, name);
+  for (Evidence& source : evidence) source.suite = name;
+}
+
+MergeSummary read_and_merge(const Workspace& workspace, const BuildOptions& options,
+                            std::span<const CoverageSource> sources, const Snapshot& snapshot) {
+  const ProgressBar bar;
+  std::vector<Evidence> evidence;
+  for (const CoverageSource& source : sources) {
+    std::ranges::move(source.reader->read({source.path, snapshot, bar.listener()}),
+                      std::back_inserter(evidence));
+  }
+  if (!options.suite.empty()) {
+    assign_suite(evidence, options.suite, workspace.rules());
+    std::ranges::move(evidence_of_other_suites(workspace.map_to_write(), options.suite, snapshot),
+                      std::back_inserter(evidence));
+  }
+  return build_map({workspace.repository(), snapshot, workspace.rules(), workspace.map_to_write(),
+                    resolve_root(workspace, options.root), bar.listener()},
+                   evidence);
+}
+
+}  // namespace
+
+int build_command(const Workspace& workspace, const BuildOptions& options) {
+  std::vector<CoverageSource> sources;
+  sources.reserve(options.sources.size());
+  for (const std::string& source : options.sources) sources.push_back(parse_source(source));
+
+  const OwnOutputs own_outputs(workspace.repository(), workspace.rules(), workspace.map_to_write());
+  const Snapshot snapshot =
+      take_snapshot(workspace.repository(), options.commit,
+                    [&](std::string_view path) { return own_outputs.holds(path, true); });
+  const MergeSummary summary = read_and_merge(workspace, options, sources, snapshot);
+
+  // The new map is in place.
+  for (const std::string& note : summary.notes) print_note(note);
+  print_note(fmt::format("wrote {}: {}, {} measured, at commit {:.12}",
+                         workspace.map_to_write().lexically_proximate(fs::current_path()).string(),
+                         counted(summary.tests, "test"), counted(summary.files, "file"),
+                         snapshot.commit));
+  return exit_done;
+}
+
+}  // namespace testsift

@@ -1,0 +1,138 @@
+#include "cmd/command_line.h"
+
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <map>
+#include <memory>
+
+#include "cmd/commands.h"
+#include "cmd/terminal.h"
+#include "formats/coverage/reader.h"
+#include "formats/output/writer.h"
+#include "lib/base/failure.h"
+
+namespace testsift {
+namespace {
+
+constexpr const char* exit_codes =
+    "Exit codes: 0 a selection was made, 10 run everything, 3 could not run.";
+
+// An unset shell variable must not turn `--head "$SHA"` into "no --head".
+const CLI::Validator not_empty(
+    [](const std::string& value) { return value.empty() ? "the value is empty" : ""; }, "");
+
+std::string names_in(const auto& table, const auto& name_of_row) {
+  std::vector<std::string_view> names;
+  names.reserve(table.size());
+  for (const auto& row : table) names.push_back(std::invoke(name_of_row, row));
+  return fmt::to_string(fmt::join(names, ", "));
+}
+
+CLI::Option* add_value(CLI::App& app, const char* flag, const char* placeholder, std::string& value,
+                       const std::string& help) {
+  return app.add_option(flag, value, help)->type_name(placeholder)->check(not_empty);
+}
+
+void add_change_options(CLI::App& app, ChangeOptions& options) {
+  add_value(app, "--since", "REF", options.since,
+            "The base [the CI's target branch, the remote's default branch, main or master]");
+  add_value(app, "--head", "REV", options.head, "Judge this commit, and not the working tree");
+}
+
+void add_text_or_json(CLI::App& app, std::string& format) {
+  app.add_option("--format", format, "How to print it [human]")
+      ->check(CLI::IsMember({"human", "json"}));
+}
+
+void declare(CLI::App& app, BuildOptions& options) {
+  app.add_option("--from", options.sources,
+                 "A file or folder of coverage. KIND is one of " +
+                     names_in(coverage_readers(), &CoverageReader::kind))
+      ->type_name("KIND:PATH")
+      ->required();
+  add_value(app, "--commit", "REV", options.commit, "The commit that the tests ran on [HEAD]");
+  add_value(app, "--suite", "NAME", options.suite, "The suite that this coverage is of");
+  add_value(app, "--root", "DIR", options.root, "The folder that the reports' paths start from");
+}
+
+void declare(CLI::App& app, SelectOptions& options) {
+  add_change_options(app, options.change);
+  add_value(app, "--format", "F", options.format,
+            names_in(all_writers(), &Writer::name) + " [plain]");
+  add_value(app, "--suite", "NAME", options.suite, "Select among this suite's tests only");
+  app.add_flag("--strict", options.strict, "Exit 3 if a changed source file is tied to no test");
+  app.add_option("FILE", options.files, "Take these files as the change, each changed throughout");
+}
+
+void declare(CLI::App& app, ExplainOptions& options) {
+  CLI::Option* file = add_value(app, "FILE", "PATH", options.file, "The file to explain");
+  add_value(app, "--test", "ID", options.test, "The test to explain")->excludes(file);
+  add_change_options(app, options.change);
+  add_text_or_json(app, options.format);
+}
+
+void declare(CLI::App& app, StatsOptions& options) {
+  add_text_or_json(app, options.format);
+}
+
+class CommandLine {
+ public:
+  CommandLine() : app_("Prints the tests that a change can break.", "testsift") {
+    app_.footer(exit_codes);
+    app_.require_subcommand(0, 1);
+    app_.set_version_flag("--version", "testsift " TESTSIFT_VERSION);
+    add_global_options(app_);
+    add("build", "Merge per-test coverage into the impact map", build_command);
+    add("select", "Print the tests that the change can break", select_command);
+    add("explain", "Show what is known of a file or a test, or the rules in force",
+        explain_command);
+    add("stats", "Summarise the map", stats_command);
+  }
+
+  int run(int count, const char* const* arguments) {
+    try {
+      app_.parse(count, arguments);
+    } catch (const CLI::CallForHelp&) {
+      print_result(app_.help());
+      return exit_done;
+    } catch (const CLI::CallForVersion& version) {
+      print_result(fmt::format("{}\n", version.what()));
+      return exit_done;
+    } catch (const CLI::ParseError& error) {
+      throw Failure(error.what(), "see `testsift --help` and `testsift COMMAND --help`");
+    }
+    if (app_.get_subcommands().empty())
+      throw Failure("no command was given", "see `testsift --help`");
+    return pipelines_.at(app_.get_subcommands()[0])(Workspace(global_));
+  }
+
+ private:
+  void add_global_options(CLI::App& app) {
+    add_value(app, "-C", "DIR", global_.folder, "Work as if started in this folder");
+    add_value(app, "--config", "PATH", global_.config, "The config [.testsift.json]");
+    add_value(app, "--map", "PATH", global_.map, "The impact map [.testsift/impact.db]");
+  }
+
+  template <typename Options>
+  void add(const char* name, const char* summary,
+           int (*pipeline)(const Workspace&, const Options&)) {
+    CLI::App* command = app_.add_subcommand(name, summary);
+    const auto options = std::make_shared<Options>();
+    declare(*command, *options);
+    add_global_options(*command);
+    pipelines_[command] = [=](const Workspace& workspace) { return pipeline(workspace, *options); };
+  }
+
+  CLI::App app_;
+  GlobalOptions global_;
+  std::map<const CLI::App*, std::function<int(const Workspace&)>> pipelines_;
+};
+
+}  // namespace
+
+int run_command_line(int count, const char* const* arguments) {
+  return CommandLine().run(count, arguments);
+}
+
+}  // namespace testsift

@@ -1,0 +1,52 @@
+// Each subcommand's options, and its pipeline, which returns the exit code or throws Failure.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cmd/workspace.h"
+
+namespace testsift {
+
+inline constexpr int exit_done = 0;
+inline constexpr int exit_could_not_run = 3;
+inline constexpr int exit_run_everything = 10;
+
+struct BuildOptions {
+  std::vector<std::string> sources;
+  std::string commit = "HEAD";
+  std::string suite;
+  std::string root;
+};
+
+// Which change is meant.
+struct ChangeOptions {
+  std::string since;
+  std::string head;
+};
+
+struct SelectOptions {
+  ChangeOptions change;
+  std::string format = "plain";
+  std::string suite;
+  bool strict = false;
+  std::vector<std::string> files;
+};
+
+struct ExplainOptions {
+  ChangeOptions change;
+  std::string file;
+  std::string test;
+  std::string format = "human";
+};
+
+struct StatsOptions {
+  std::string format = "human";
+};
+
+int build_command(const Workspace& workspace, const BuildOptions& options);
+int select_command(const Workspace& workspace, const SelectOptions& options);
+int explain_command(const Workspace& workspace, const ExplainOptions& options);
+int stats_command(const Workspace& workspace, const StatsOptions& options);
+
+}  // namespace testsift

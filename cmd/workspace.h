@@ -1,0 +1,42 @@
+// What every subcommand starts from: the checkout, its rules and where its map is.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "lib/git/repository.h"
+#include "lib/model/impact_map.h"
+#include "lib/model/rules.h"
+
+namespace testsift {
+
+struct GlobalOptions {
+  std::string folder;
+  std::string config;
+  std::string map;
+};
+
+class Workspace {
+ public:
+  // Moves to `options.folder` first.
+  explicit Workspace(const GlobalOptions& options);
+
+  [[nodiscard]] const Repository& repository() const { return repository_; }
+  [[nodiscard]] const Rules& rules() const { return rules_; }
+
+  [[nodiscard]] fs::path map_to_write() const;
+  [[nodiscard]] fs::path map_to_read() const;
+
+  // For commands that are about the map, and so cannot run without it.
+  void with_map(const std::function<void(const ImpactMap&)>& use) const;
+
+  // A path that the user typed, from the repository's root.
+  [[nodiscard]] std::string path_in_repository(const std::string& typed) const;
+
+ private:
+  Repository repository_;
+  Rules rules_;
+  std::string chosen_map_;
+};
+
+}  // namespace testsift

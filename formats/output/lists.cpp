@@ -1,0 +1,66 @@
+// The formats that programs read line by line.
+#include <fmt/format.h>
+
+#include "formats/output/writer.h"
+#include "lib/base/text.h"
+
+namespace testsift {
+namespace {
+
+Written cannot_format(std::string detail) {
+  return {.widening = Reason{Code::cannot_format, "", std::move(detail)}};
+}
+
+enum class Fit : uint8_t { ours, theirs, unknown };
+
+Fit fit_of(const Pick& pick, const Runner& runner) {
+  const Family family = runner.convention.family;
+  const bool is_ours = pick.runner == runner.name();
+  if (!is_ours && pick.family != Family::none) {
+    return pick.family == family && pick.runner.empty() ? Fit::ours : Fit::theirs;
+  }
+  if (!is_ours) {
+    return pick.runner.empty() || (pick.suites.empty() && !pick.names_container) ? Fit::unknown
+                                                                                 : Fit::theirs;
+  }
+  return runner.takes_free_names || pick.names_container || pick.family == family ? Fit::ours
+                                                                                  : Fit::unknown;
+}
+
+}  // namespace
+
+Written write_plain(const Verdict& verdict, const WriteOptions& /*options*/) {
+  Written written;
+  if (verdict.runs_everything) return written;
+  for (const Pick& pick : verdict.picks) {
+    if (contains(pick.id, "\n")) return cannot_format(pick.id);
+    written.text += pick.id;
+    written.text += '\n';
+  }
+  return written;
+}
+
+Written write_arguments(const Runner& runner, const Verdict& verdict, const WriteOptions& options) {
+  Written written;
+  if (verdict.runs_everything) return written;
+  std::vector<std::string> ids;
+  for (const Pick& pick : verdict.picks) {
+    const Fit fit = fit_of(pick, runner);
+    if (fit == Fit::unknown) return cannot_format("its runner is unknown: " + pick.id);
+    if (fit == Fit::ours) ids.push_back(pick.id);
+  }
+  if (const size_t others = verdict.picks.size() - ids.size(); others > 0) {
+    written.note = fmt::format("left out {} of other runners", counted(others, "selected test"));
+  }
+  if (ids.empty()) return written;
+
+  const Arguments words = runner.arguments({ids, options.folder, verdict.ids_may_have_changed});
+  if (!words) return cannot_format(fmt::format("{} has no safe spelling for it", runner.name()));
+  for (const std::string& word : *words) {
+    if (contains(word, "\n")) return cannot_format(word);
+    written.text += xargs_quoted(word) + '\n';
+  }
+  return written;
+}
+
+}  // namespace testsift

@@ -1,0 +1,66 @@
+#include "lib/merge/build_map.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lib/base/failure.h"
+#include "lib/base/lists.h"
+#include "lib/base/paths.h"
+#include "lib/store/map_reader.h"
+#include "lib/store/map_writer.h"
+
+namespace testsift {
+namespace {
+
+// A slip of `--map` must not cost the user their coverage or their source.
+void refuse_to_overwrite_input(const BuildRequest& request, std::span<const Evidence> evidence) {
+  std::error_code absent;
+  const fs::file_status status = fs::status(request.map_path, absent);
+  if (!fs::exists(status) || looks_like_map(request.map_path)) return;
+  const auto is_the_map = [&](const fs::path& input) {
+    return fs::equivalent(input, request.map_path, absent);
+  };
+  const bool is_input = std::ranges::any_of(evidence, [&](const Evidence& source) {
+    return std::ranges::any_of(source.input_files, is_the_map);
+  });
+  const std::string inside = request.repository.locate(request.map_path).value_or("");
+  const std::optional<NodeId> file = request.snapshot.find(inside);
+  const bool is_tracked = file && request.snapshot.files[*file].committed != FileVersion{} &&
+                          without_extension(name_of(inside)) != "impact";
+  if (!is_input && !is_tracked && fs::is_regular_file(status)) return;
+  throw Failure(fmt::format("{} is not a map, and would be overwritten", request.map_path.string()),
+                "pass --map the name of a new file");
+}
+
+// The folder that we make for the map hides itself from git.
+void ignore_own_folder(const fs::path& map_path) {
+  const fs::path folder = map_path.parent_path();
+  if (folder.filename() == ".testsift" && !fs::exists(folder / ".gitignore")) {
+    write_file(folder / ".gitignore", "*\n");
+  }
+}
+
+}  // namespace
+
+MergeSummary build_map(const BuildRequest& request, std::span<const Evidence> evidence) {
+  refuse_to_overwrite_input(request, evidence);
+  std::vector<std::string> go_scopes;
+  for (const Evidence& source : evidence) {
+    if (source.origin != Origin::imports_only) continue;
+    go_scopes.push_back(request.snapshot.locate(source.folder).value_or(""));
+  }
+  sort_distinct(go_scopes);
+  SourceIndex source(request.repository, request.snapshot, request.map_path, go_scopes,
+                     request.listener);
+
+  ignore_own_folder(request.map_path);
+  MergeSummary summary;
+  write_map(request.map_path, [&](ColumnSink& sink) {
+    summary = merge(
+        {request.snapshot, request.rules, source, evidence, request.root, request.listener}, sink);
+  });
+  return summary;
+}
+
+}  // namespace testsift
