@@ -36,12 +36,13 @@ void gather(const ResolvedLog& log, EvidenceLog::PathKey path, std::span<const T
     const uint8_t touches = touches_of(entry);
     if (touches == 0) continue;
     const bool is_outside = entry.test == EvidenceLog::outside_tests;
-    file.all_lines.add_packed(entry.packed_lines);
     if (is_outside || entry.touch == Touch::prepared) {
       file.touched_outside |= touches;
       file.shared_lines.add_packed(entry.packed_lines);
     }
     if (is_outside) continue;
+    file.tests_share_a_line = file.tests_share_a_line || file.tested_lines.overlaps_packed(entry.packed_lines);
+    file.tested_lines.add_packed(entry.packed_lines);
     file.touched_by_tests |= touches;
     file.touchers.push_back({ids[entry.test], touches, entry.packed_lines});
   }
@@ -81,6 +82,8 @@ MergedFile merge_file(std::span<const FileMention> mentions, std::span<const Res
     append(file.function_ranges, ranges->second);
   }
   unite_repeats(file);
+  file.all_lines = file.tested_lines;
+  file.all_lines.add(file.shared_lines);
   sort_distinct(file.batches);
   sort_distinct(file.function_ranges);
   return file;

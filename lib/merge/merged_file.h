@@ -30,6 +30,8 @@ struct MergedFile {
   uint8_t touched_outside = 0;
   LineSet shared_lines;
   LineSet all_lines;
+  LineSet tested_lines;
+  bool tests_share_a_line = false;
   std::vector<LineRange> function_ranges;
   std::deque<std::string> united_lines;  // Backs `packed_lines` where a test had several entries.
 

@@ -77,12 +77,9 @@ void check_line_checksums(std::string_view label, std::string_view path, std::st
 }
 
 void FirstTestOnlyDetector::examine(const MergedFile& file, const Outline& outline) {
+  if (file.tests_share_a_line) line_has_two_owners_ = true;
   if (line_has_two_owners_ && calls_ > calls_to_sample) return;
-  LineSet owned;
   for (const MergedFile::Toucher& toucher : file.touchers) {
-    if (owned.overlaps_packed(toucher.packed_lines)) line_has_two_owners_ = true;
-    owned.add_packed(toucher.packed_lines);
-
     LineSet lines;
     lines.add_packed(toucher.packed_lines);
     for (const Function& function : outline.functions) {

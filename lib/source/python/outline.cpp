@@ -24,6 +24,16 @@ bool is_silent(Node statement) {
          (value.type() == "assignment" && !value.field("right"));
 }
 
+// Every call runs the heading of a first `if`, `for` or `with`, whatever it does with the block.
+void narrow_entry_to_heading(FunctionParts& parts, std::span<const Node> statements) {
+  const auto first = std::ranges::find_if_not(statements, is_silent);
+  if (parts.entry.first == 0 || !is_listed(first->type(), "if_statement for_statement with_statement")) {
+    return;
+  }
+  const Node block = first->field(first->type() == "if_statement" ? "consequence" : "body");
+  parts.entry.last = std::max(parts.entry.first, block.lines().first - 1);
+}
+
 FunctionParts function_parts(Node node, const Outliner&) {
   constexpr std::string_view fixtures =
       "setUpClass setUpModule setUpTestData setup_class setup_module setup_package tearDownClass "
@@ -32,8 +42,10 @@ FunctionParts function_parts(Node node, const Outliner&) {
   FunctionParts parts{.name = std::string(node.field("name").text()), .body = node.field("body")};
   std::vector<Node> statements = parts.body.named_children();
   if (!statements.empty() && is_docstring(statements.front())) statements.erase(statements.begin());
-  if (!statements.empty())
+  if (!statements.empty()) {
     set_own_lines(parts, statements, statements.back().lines().last, is_silent);
+    narrow_entry_to_heading(parts, statements);
+  }
   if (node.text().starts_with("async")) parts.entry = {};
   if (is_listed(parts.name, fixtures) || parts.name.starts_with("pytest_")) {
     parts.sharing = Sharing::fixture;
