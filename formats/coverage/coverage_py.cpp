@@ -65,6 +65,10 @@ void read_names(const Database& database, DataFile& file) {
       schema != known_schema) {
     throw SqliteError(fmt::format("its schema is {}, not {}", schema, known_schema));
   }
+  // SQLite reads what is missing from a last page as zeros.
+  if (fs::file_size(file.report->path) % database.integer("PRAGMA page_size") != 0) {
+    throw SqliteError("it ends in the middle of a page");
+  }
   file.has_arcs = database.integer("SELECT value FROM meta WHERE key = 'has_arcs'") != 0;
   file.last_row = database.integer(fmt::format("SELECT max(rowid) FROM {}", file.table()).c_str());
   for (Statement row = database.prepare("SELECT id, path FROM file"); row.step();) {

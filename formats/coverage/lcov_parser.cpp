@@ -59,6 +59,9 @@ class Parser {
       parse_line(trim(line_));
     }
     if (record_.is_open) fail("the last record has no end_of_record, so the file is truncated");
+    if (name_awaits_record_ && contains(part_.whole_text, record_end)) {
+      fail("no record follows the last test's name, so the file is truncated");
+    }
   }
 
  private:
@@ -109,6 +112,7 @@ class Parser {
     if (tag == "TN") {
       if (record_.is_open && !lines_.empty()) fail("the record before has no end_of_record");
       name_test(*lcov_test_name(line));
+      name_awaits_record_ = true;
     } else if (tag == "SF" || tag == "KF") {
       open_record(trim(value));
     } else if (tag == "DA") {
@@ -134,6 +138,7 @@ class Parser {
     const uint32_t known_paths = log_.paths().size();
     const EvidenceLog::PathKey key = part_.report.intern_path(log_, path);
     record_ = {.is_open = true, .path = key, .is_first_of_path = key == known_paths};
+    name_awaits_record_ = false;
     lines_.clear();
   }
 
@@ -148,8 +153,17 @@ class Parser {
       return;
     }
     if (*hit) lines_.add(*number);
-    if (record_.is_first_of_path && value.size() == md5_base64_size) {
-      log_.checksums[record_.path].push_back({*number, std::string(value)});
+    if (value.size() == md5_base64_size) add_checksum({*number, std::string(value)});
+  }
+
+  // Every record counts, since one stale report may lie among fresh ones.
+  void add_checksum(EvidenceLog::LineChecksum checksum) {
+    std::vector<EvidenceLog::LineChecksum>& known = log_.checksums[record_.path];
+    const auto same_line =
+        std::ranges::equal_range(known, checksum.line, {}, &EvidenceLog::LineChecksum::line);
+    if (std::ranges::count(same_line, checksum.md5_base64,
+                           &EvidenceLog::LineChecksum::md5_base64) == 0) {
+      known.insert(same_line.end(), std::move(checksum));
     }
   }
 
@@ -183,6 +197,7 @@ class Parser {
   EvidenceLog& log_;
   std::string_view line_;
   EvidenceLog::TestKey test_ = EvidenceLog::outside_tests;
+  bool name_awaits_record_ = false;
   Record record_;
   LineSet lines_;
 };
