@@ -64,9 +64,11 @@ def body_numbits(ran: frozenset[Function]) -> bytes:
 
 def line_bits_rows(repo: Monorepo) -> Iterator[tuple[int, int, bytes]]:
     file_ids = {file: number for number, file in enumerate(repo.files, 1)}
+    loaded = repo.loaded_files()
     for file, file_id in file_ids.items():
-        # Line 1 is an import or a docstring, which coverage.py records too.
-        yield file_id, IMPORT_CONTEXT, numbits({1, *file.import_time_lines})
+        if file in loaded:
+            # Line 1 is an import or a docstring, which coverage.py records too.
+            yield file_id, IMPORT_CONTEXT, numbits({1, *file.import_time_lines})
     for context_id, test in enumerate(repo.tests, IMPORT_CONTEXT + 1):
         for file, ran in test.coverage().items():
             yield file_ids[file], context_id, body_numbits(ran)

@@ -34,6 +34,7 @@ class File:
     lines: list[str] = field(default_factory=list)
     import_time_lines: list[int] = field(default_factory=list)
     functions: list["Function"] = field(default_factory=list)
+    imports: list["File"] = field(default_factory=list)
 
     @property
     def text(self) -> str:
@@ -53,6 +54,7 @@ class File:
         self.import_time_lines.append(len(self.lines))
 
     def add_imports(self, imported: Sequence["File"]) -> None:
+        self.imports += imported
         for other in imported:
             package, name = other.module.split("/")
             self.declare(f"from {package} import {name} as {other.alias}")
@@ -113,6 +115,18 @@ class Monorepo:
         self._add_test_files(self._core)
         for number in range(1, packages):
             self._add_domain(f"{DOMAINS[number % len(DOMAINS)]}{number}")
+
+    def loaded_files(self) -> set[File]:
+        """What collecting the tests imports. Every package has a test, so its `__init__` loads."""
+        pending = [test.file for test in self.tests]
+        pending += [file for file in self.files if file.path.endswith("/__init__.py")]
+        loaded: set[File] = set()
+        while pending:
+            file = pending.pop()
+            if file not in loaded:
+                loaded.add(file)
+                pending += file.imports
+        return loaded
 
     def _add_package(self, name: str) -> list[list[File]]:
         layers = [

@@ -24,32 +24,40 @@ fs::path resolve_root(const Workspace& workspace, const fs::path& typed) {
                 "name the folder that the report's paths start from");
 }
 
-void assign_suite(std::vector<Evidence>& evidence, const std::string& name, const Rules& rules) {
-  if (!rules.suites.empty()) require_suite(rules, name);
-  for (Evidence& source : evidence) source.suite = name;
+std::vector<Evidence> read_sources(const Workspace& workspace, const std::string& suite,
+                                   std::span<const CoverageSource> sources,
+                                   const Snapshot& snapshot, const ProgressListener& listener) {
+  std::vector<Evidence> evidence;
+  for (const CoverageSource& source : sources) {
+    std::ranges::move(source.reader->read({source.path, snapshot, listener}),
+                      std::back_inserter(evidence));
+  }
+  if (suite.empty()) return evidence;
+  for (Evidence& source : evidence) source.suite = suite;
+  std::ranges::move(evidence_of_other_suites(workspace.map_to_write(), suite, snapshot),
+                    std::back_inserter(evidence));
+  return evidence;
 }
 
 MergeSummary read_and_merge(const Workspace& workspace, const BuildOptions& options,
                             std::span<const CoverageSource> sources, const Snapshot& snapshot) {
   const ProgressBar bar;
   std::vector<Evidence> evidence;
-  for (const CoverageSource& source : sources) {
-    std::ranges::move(source.reader->read({source.path, snapshot, bar.listener()}),
-                      std::back_inserter(evidence));
-  }
-  if (!options.suite.empty()) {
-    assign_suite(evidence, options.suite, workspace.rules());
-    std::ranges::move(evidence_of_other_suites(workspace.map_to_write(), options.suite, snapshot),
-                      std::back_inserter(evidence));
-  }
   return build_map({workspace.repository(), snapshot, workspace.rules(), workspace.map_to_write(),
                     resolve_root(workspace, options.root), bar.listener()},
-                   evidence);
+                   [&] {
+                     evidence =
+                         read_sources(workspace, options.suite, sources, snapshot, bar.listener());
+                     return std::span<const Evidence>(evidence);
+                   });
 }
 
 }  // namespace
 
 int build_command(const Workspace& workspace, const BuildOptions& options) {
+  if (!options.suite.empty() && !workspace.rules().suites.empty()) {
+    require_suite(workspace.rules(), options.suite);
+  }
   std::vector<CoverageSource> sources;
   sources.reserve(options.sources.size());
   for (const std::string& source : options.sources) sources.push_back(parse_source(source));

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
+#include <thread>
 
 #include "lib/base/failure.h"
 #include "lib/base/lists.h"
@@ -44,6 +46,19 @@ void ignore_own_folder(const fs::path& map_path) {
 }  // namespace
 
 MergeSummary build_map(const BuildRequest& request, std::span<const Evidence> evidence) {
+  return build_map(request, [&] { return evidence; });
+}
+
+MergeSummary build_map(const BuildRequest& request,
+                       const std::function<std::span<const Evidence>()>& gather) {
+  std::packaged_task<SourceIndex(std::stop_token)> index_source([&](const std::stop_token& stop) {
+    return SourceIndex(request.repository, request.snapshot, request.map_path, request.listener,
+                       stop);
+  });
+  std::future<SourceIndex> indexed = index_source.get_future();
+  const std::jthread indexer(std::move(index_source));
+
+  const std::span<const Evidence> evidence = gather();
   refuse_to_overwrite_input(request, evidence);
   std::vector<std::string> go_scopes;
   for (const Evidence& source : evidence) {
@@ -51,8 +66,8 @@ MergeSummary build_map(const BuildRequest& request, std::span<const Evidence> ev
     go_scopes.push_back(request.snapshot.locate(source.folder).value_or(""));
   }
   sort_distinct(go_scopes);
-  SourceIndex source(request.repository, request.snapshot, request.map_path, go_scopes,
-                     request.listener);
+  SourceIndex source = indexed.get();
+  source.finish_graph(go_scopes);
 
   ignore_own_folder(request.map_path);
   MergeSummary summary;

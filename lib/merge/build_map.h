@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "lib/merge/merge.h"
@@ -17,5 +18,9 @@ struct BuildRequest {
 
 // Replaces the map at `map_path`. If it throws Failure, the previous map is whole.
 MergeSummary build_map(const BuildRequest& request, std::span<const Evidence> evidence);
+
+// The same, but reads the source while `gather` is at work.
+MergeSummary build_map(const BuildRequest& request,
+                       const std::function<std::span<const Evidence>()>& gather);
 
 }  // namespace testsift

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lib/base/failure.h"
+#include "lib/base/lists.h"
 #include "lib/base/parallel.h"
 #include "lib/base/text.h"
 #include "lib/source/facts.h"
@@ -39,20 +40,22 @@ std::vector<std::vector<NodeId>> importers_in(const ImportGraph& graph) {
 }
 
 SourceIndex::SourceIndex(const Repository& repository, const Snapshot& snapshot,
-                         const fs::path& previous_map, std::span<const std::string> go_scopes,
-                         const ProgressListener& listener)
+                         const fs::path& previous_map, const ProgressListener& listener,
+                         const std::stop_token& stop)
     : repository_(&repository),
       snapshot_(&snapshot),
       listener_(&listener),
       facts_(snapshot.files.size()) {
   std::vector<NodeId> sources;
   for (const Snapshot::File& file : snapshot.files) {
-    if (family_of(file.path) != Family::none) sources.push_back(families_.size());
-    families_.push_back(family_of(file.path));
+    if (families_.emplace_back(family_of(file.path)) != Family::none) {
+      sources.push_back(families_.size() - 1);
+    }
   }
   reuse(previous_map);
-  read(sources);
-  link(go_scopes);
+  read(sources, stop);
+  if (!stop.stop_requested())
+    with_tree([&](const SourceTree& tree) { graph_ = link_imports(tree); });
 }
 
 void SourceIndex::reuse(const fs::path& previous_map) {
@@ -91,7 +94,7 @@ std::vector<std::optional<std::string>> SourceIndex::contents(std::span<const No
   return texts;
 }
 
-void SourceIndex::read(std::span<const NodeId> files) {
+void SourceIndex::read(std::span<const NodeId> files, const std::stop_token& stop) {
   std::vector<NodeId> unread;
   std::ranges::copy_if(files, std::back_inserter(unread), [&](NodeId file) {
     return !is_read(file) && snapshot_->files[file].version.is_file();
@@ -99,6 +102,7 @@ void SourceIndex::read(std::span<const NodeId> files) {
   Progress progress(*listener_, "parsing source", unread.size());
   const size_t group_size = std::min(files_per_git_call, unread.size() / worker_count() + 1);
   parallel_for((unread.size() + group_size - 1) / group_size, [&](size_t index, size_t) {
+    if (stop.stop_requested()) return;
     const size_t first = index * group_size;
     const auto group =
         std::span(unread).subspan(first, std::min(group_size, unread.size() - first));
@@ -119,24 +123,27 @@ void SourceIndex::read(std::span<const NodeId> files) {
   });
 }
 
-void SourceIndex::link(std::span<const std::string> go_scopes) {
+void SourceIndex::with_tree(const std::function<void(const SourceTree&)>& use) const {
   std::vector<std::string_view> paths;
   std::vector<std::vector<Import>> imports;
   for (const Snapshot::File& file : snapshot_->files) {
     imports.push_back(cached_imports(facts_[paths.size()].cache));
     paths.push_back(file.path);
   }
-  const SourceTree tree{paths, imports, [&](NodeId id) {
-                          // A git call for each of a monorepo's manifests would add up.
-                          const std::optional<std::string> text =
-                              snapshot_->is_checked_out ? try_read_file(snapshot_->root / paths[id])
-                                                        : std::nullopt;
-                          return text ? *text : contents({&id, 1})[0].value_or("");
-                        }};
-  graph_ = link_imports(tree);
+  const auto read_manifest = [&](NodeId id) {
+    // A git call for each of a monorepo's manifests would add up.
+    const std::optional<std::string> text =
+        snapshot_->is_checked_out ? try_read_file(snapshot_->root / paths[id]) : std::nullopt;
+    return text ? *text : contents({&id, 1})[0].value_or("");
+  };
+  use({paths, imports, read_manifest});
+}
+
+void SourceIndex::finish_graph(std::span<const std::string> go_scopes) {
   for (const std::string& scope : go_scopes) {
-    std::ranges::move(link_go_packages(snapshot_->root, scope, tree, graph_),
-                      std::back_inserter(go_packages_));
+    with_tree([&](const SourceTree& tree) {
+      append(go_packages_, link_go_packages(snapshot_->root, scope, tree, graph_));
+    });
   }
   importers_ = importers_in(graph_);
 }

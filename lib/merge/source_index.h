@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -30,12 +31,15 @@ struct ParseCache {
 // stored, which takes a fifth of the memory.
 class SourceIndex {
  public:
-  // `go_scopes` are the folders to ask `go list` about. `previous_map` need not exist.
+  // `previous_map` need not exist. If `stop` is requested, the index is left unfit for use.
   SourceIndex(const Repository& repository, const Snapshot& snapshot, const fs::path& previous_map,
-              std::span<const std::string> go_scopes, const ProgressListener& listener);
+              const ProgressListener& listener, const std::stop_token& stop);
+
+  // Adds what `go list` says of the packages under these folders, and finishes the graph.
+  void finish_graph(std::span<const std::string> go_scopes);
 
   // Files of no known language are read only when asked for, to count their lines.
-  void read(std::span<const NodeId> files);
+  void read(std::span<const NodeId> files, const std::stop_token& stop = {});
 
   [[nodiscard]] std::vector<std::optional<std::string>> contents(
       std::span<const NodeId> files) const;
@@ -58,7 +62,7 @@ class SourceIndex {
   };
 
   void reuse(const fs::path& previous_map);
-  void link(std::span<const std::string> go_scopes);
+  void with_tree(const std::function<void(const SourceTree&)>& use) const;
 
   const Repository* repository_;
   const Snapshot* snapshot_;

@@ -15,7 +15,16 @@ constexpr size_t bytes_per_recent_hash = 16;
 
 }  // namespace
 
+uint64_t& EvidenceLog::slot_for(uint64_t hash) {
+  return recent_hashes_[static_cast<uint32_t>(hash) * recent_hashes_.size() >> 32];
+}
+
 void EvidenceLog::add(TestKey test, PathKey path, Touch touch, const LineSet& lines) {
+  // Dropping repeats keeps memory in step with the map when reports overlap. An entry is checked
+  // one call late, when its slot has arrived from memory.
+  if (latest_size_ != 0 && std::exchange(slot_for(latest_hash_), latest_hash_) == latest_hash_) {
+    chunks_.back().used -= latest_size_;
+  }
   const size_t limit = 2 * longest_varint + lines.packed_size_limit();
   if (chunks_.empty() || chunks_.back().capacity - chunks_.back().used < limit) {
     const size_t usual =
@@ -30,10 +39,10 @@ void EvidenceLog::add(TestKey test, PathKey path, Touch touch, const LineSet& li
   end = write_varint(end, uint64_t{path} << 3 | static_cast<uint64_t>(touch));
   end = lines.pack_into(end);
 
-  // Dropping repeats keeps memory in step with the map when reports overlap.
-  const uint64_t hash = hash_bytes({start, end});
-  uint64_t& recent = recent_hashes_[static_cast<uint32_t>(hash) * recent_hashes_.size() >> 32];
-  if (std::exchange(recent, hash) != hash) chunk.used += end - start;
+  latest_size_ = end - start;
+  latest_hash_ = hash_bytes({start, end});
+  chunk.used += latest_size_;
+  __builtin_prefetch(&slot_for(latest_hash_));
 }
 
 EvidenceLog::Entry EvidenceLog::entry_at(const char* address) {

@@ -88,10 +88,14 @@ class EvidenceLog {
             take_packed_lines(reader)};
   }
 
+  uint64_t& slot_for(uint64_t hash);
+
   Interner tests_;
   Interner paths_;
   std::vector<Chunk> chunks_;
   std::vector<uint64_t> recent_hashes_;
+  uint64_t latest_hash_ = 0;
+  size_t latest_size_ = 0;
 };
 
 // Maps store the numbers, so only append.
