@@ -167,8 +167,11 @@ class Decision {
       if (!hauls.contains(code)) hauls.emplace(code, empty_haul());
       add_standing(standing, hauls.at(code));
     }
-    add_matching_tests(map_, rules_.always_select,
-                       hauls.emplace(Code::always_select, empty_haul()).first->second);
+    Haul& always = hauls.emplace(Code::always_select, empty_haul()).first->second;
+    for (const std::string& pattern : rules_.always_select.list()) {
+      if (add_matching_tests(map_, Patterns{pattern}, always)) continue;
+      verdict_.reasons.push_back({Code::always_select_matches_nothing, "", pattern});
+    }
     for (const auto& [code, haul] : hauls) {
       selection_.add(haul, code);
       if (haul.count() > 0) verdict_.reasons.push_back({code, "", counted(haul.count(), "test")});

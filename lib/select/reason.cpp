@@ -72,6 +72,8 @@ constexpr auto codes = std::to_array<CodeInfo>({
      "refresh the map to leave them out"},
     {Code::generated, "generated", "generated code changed, so check that its generator was run",
      ""},
+    {Code::always_select_matches_nothing, "always_select_matches_nothing",
+     "a pattern under \"always_select\" matches no test in the map", "correct or remove it"},
 });
 
 }  // namespace

@@ -45,6 +45,7 @@ enum class Code : uint8_t {
   // Remarks.
   drift,
   generated,
+  always_select_matches_nothing,
 };
 
 struct CodeInfo {

@@ -43,13 +43,15 @@ bool is_plain_text(std::string_view text) {
 }
 
 SourceFacts parse(const Language& language, std::string_view whole_text) {
-  const std::string text = with_plain_line_ends(whole_text.substr(0, longest_source));
+  std::string text = with_plain_line_ends(whole_text.substr(0, longest_source));
   SourceFacts facts{.outline = {.parse = Parse::failed}};
   if (std::ranges::count(text, '\0') > most_nul_bytes) return facts;
 
+  const bool is_plain = is_plain_text(text);
+  std::ranges::replace(text, '\r', '\n');  // Or a comment would hide the imports after it.
   const SyntaxTree tree(language.grammar(), text);
   if (language.imports) facts.imports = language.imports(text, tree.root());
-  if (whole_text.size() <= longest_source && is_plain_text(text) && !tree.has_error()) {
+  if (whole_text.size() <= longest_source && is_plain && !tree.has_error()) {
     facts.outline = outline_of(tree.root(), language.outline_rules());
   }
   return facts;

@@ -82,6 +82,11 @@ def test_rule(repo, config, path, want):
     repo.expect(want)
 
 
+def test_always_select_reports_a_pattern_that_matches_no_test(repo):
+    tiny.start(repo, {"always_select": ["only c", "renamed*"]})
+    assert "renamed*" in repo.expect(B + C, "src/b.x").err
+
+
 def test_prose_that_a_test_reads_is_not_ignored(repo):
     repo.start(FILES)
     repo.build_json(COVERAGE | {"docs": ["README.md"]})

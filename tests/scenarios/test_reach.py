@@ -83,6 +83,7 @@ PROJECTS = {
     ),
     "python lazy": python("limits.py", "use.py", "def load():\n    import limits"),
     "python guarded": python("limits.py", "use.py", "if TYPE_CHECKING:\n    import limits"),
+    "python old mac line ends": python("limits.py", "use.py", "# note\rimport limits"),
     "python cycle": python("limits.py", "use.py", "import b", {"b.py": "import use, limits"}),
     "js no extension": script("src/limits.js", "src/use.js", IMPORT("./limits")),
     "js index": script("src/limits/index.js", "src/use.js", IMPORT("./limits")),
