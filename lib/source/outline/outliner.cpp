@@ -1,6 +1,7 @@
 #include "lib/source/outline/outliner.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "lib/base/hash.h"
 #include "lib/source/outline/lines.h"
@@ -126,7 +127,7 @@ void Outliner::read_decorator(Node decorator, Sink sink) {
   Sharing sharing = Sharing::cached;
   if (rules_.marks_fixture && rules_.marks_fixture(text)) {
     sharing = Sharing::fixture;
-  } else if (!names_caching_wrapper(text.substr(0, text.find_first_of("(=")))) {
+  } else if (!is_caching_wrapper(text.substr(0, text.find_first_of("(=")))) {
     return;
   }
   if (sink == Sink::declaration) {
@@ -138,14 +139,29 @@ void Outliner::read_decorator(Node decorator, Sink sink) {
 
 void Outliner::read_wrapping_call(Node call) {
   const AccessPath callee = path(call);
-  if (!names_caching_wrapper(callee.root) && !names_caching_wrapper(callee.member) &&
-      !names_caching_wrapper(callee.last)) {
+  if (!is_caching_wrapper(callee.root) && !is_caching_wrapper(callee.member) &&
+      !is_caching_wrapper(callee.last)) {
     return;
   }
   cached_until_ = std::max(cached_until_, call.end());
   for (const Node argument : call.field("arguments").named_children()) {
     cached_names_.insert(last_name(argument.text()));
+    if (may_be_unlisted_function(argument)) wrapped_names_.insert(last_name(argument.text()));
   }
+}
+
+bool Outliner::is_caching_wrapper(std::string_view name) const {
+  if (name.starts_with('@')) name.remove_prefix(1);
+  return names_caching_wrapper(name) || caching_aliases_.contains(name);
+}
+
+// A lambda that counts as no function, or a name that is not spelt like a constant or a class.
+bool Outliner::may_be_unlisted_function(Node argument) const {
+  const NodeKind& kind = grammar_.kind_of(argument);
+  if (kind.is(Role::function)) return argument.type() == "lambda";
+  const std::string_view name = last_name(argument.text());
+  return (kind.is(Role::name) || kind.is(Role::access)) && !kind.is(Role::call) && !name.empty() &&
+         std::isupper(static_cast<unsigned char>(name.front())) == 0;
 }
 
 void Outliner::note_loading_call(Node node) {
@@ -207,6 +223,7 @@ void Outliner::finish() {
   for (Function& function : outline_.functions) {
     outline_.code_hash = hash_bytes(std::to_string(function.body_hash), outline_.code_hash);
     if (cached_names_.contains(last_name(function.name))) function.sharing = Sharing::cached;
+    wrapped_names_.erase(last_name(function.name));
   }
   state_.judge(outline_.functions);
 
@@ -224,6 +241,11 @@ void Outliner::finish() {
     }
   }
   outline_.loading_calls = ranges_without(std::move(outline_.loading_calls), bodies);
+
+  // `get = cache(compute)` makes a caching function of an imported one, with no line of its own.
+  for (const std::string_view name : wrapped_names_) {
+    outline_.functions.push_back({.name = std::string(name), .sharing = Sharing::cached});
+  }
 }
 
 }  // namespace testsift

@@ -35,6 +35,7 @@ class Outliner {
   // The calls in this node run for each instance, not when the file loads.
   void defer_calls(Node node) { deferred_ = node; }
   void note_loading_call(Node node);
+  void note_caching_alias(std::string_view name) { caching_aliases_.insert(name); }
   void note_yield();
   // Part of the body may run after the call has returned.
   void note_late_work();
@@ -71,6 +72,8 @@ class Outliner {
   void read_token(Node token, Sink sink);
   void read_decorator(Node decorator, Sink sink);
   void read_wrapping_call(Node call);
+  [[nodiscard]] bool is_caching_wrapper(std::string_view name) const;
+  [[nodiscard]] bool may_be_unlisted_function(Node argument) const;
   void enter_function(Frame& frame);
   void close_function();
   [[nodiscard]] std::string qualified(std::string_view name) const;
@@ -86,8 +89,10 @@ class Outliner {
   std::vector<LineRange> function_lines_;  // Whole definitions, as `outline_.functions`.
   Node hoisted_;
   Sharing decorated_as_ = Sharing::none;
-  std::set<std::string_view> cached_names_;  // From `f = memoize(f)`.
-  uint32_t cached_until_ = 0;                // The end of such a call.
+  std::set<std::string_view> cached_names_;   // From `f = memoize(f)`.
+  uint32_t cached_until_ = 0;                 // The end of such a call.
+  std::set<std::string_view> wrapped_names_;  // Those of them that may be another file's functions.
+  std::set<std::string_view> caching_aliases_;
   Node deferred_;
   SettledComments settled_comments_;
   std::string_view last_word_;

@@ -27,7 +27,8 @@ bool is_silent(Node statement) {
 // Every call runs the heading of a first `if`, `for` or `with`, whatever it does with the block.
 void narrow_entry_to_heading(FunctionParts& parts, std::span<const Node> statements) {
   const auto first = std::ranges::find_if_not(statements, is_silent);
-  if (parts.entry.first == 0 || !is_listed(first->type(), "if_statement for_statement with_statement")) {
+  if (parts.entry.first == 0 ||
+      !is_listed(first->type(), "if_statement for_statement with_statement")) {
     return;
   }
   const Node block = first->field(first->type() == "if_statement" ? "consequence" : "body");
@@ -176,6 +177,12 @@ void visit_alias(Node alias, Outliner& outliner) {
   if (alias.field("left").text().starts_with('(')) outliner.state().note(Sharing::writes_state);
 }
 
+void visit_import_alias(Node import, Outliner& outliner) {
+  if (names_caching_wrapper(last_name(import.field("name").text()))) {
+    outliner.note_caching_alias(import.field("alias").text());
+  }
+}
+
 void visit_yield(Node, Outliner& outliner) {
   if (!outliner.in_nested_function()) outliner.note_yield();
 }
@@ -214,6 +221,7 @@ const OutlineRules& python_outline_rules() {
                  {"call", visit_call},
                  {"argument_list", visit_bases},
                  {"type_alias_statement", visit_alias},
+                 {"aliased_import", visit_import_alias},
                  {"yield", visit_yield},
                  {"generator_expression", visit_generator},
                  {"global_statement nonlocal_statement",
