@@ -41,7 +41,8 @@ void gather(const ResolvedLog& log, EvidenceLog::PathKey path, std::span<const T
       file.shared_lines.add_packed(entry.packed_lines);
     }
     if (is_outside) continue;
-    file.tests_share_a_line = file.tests_share_a_line || file.tested_lines.overlaps_packed(entry.packed_lines);
+    file.tests_share_a_line =
+        file.tests_share_a_line || file.tested_lines.overlaps_packed(entry.packed_lines);
     file.tested_lines.add_packed(entry.packed_lines);
     file.touched_by_tests |= touches;
     file.touchers.push_back({ids[entry.test], touches, entry.packed_lines});
