@@ -23,7 +23,7 @@ class PathResolver {
   std::vector<std::optional<NodeId>> resolve(std::span<const std::string_view> spellings);
 
   // A folder of the repository, for a listing or a Go package.
-  [[nodiscard]] std::optional<std::string> resolve_folder(std::string_view spelling) const;
+  [[nodiscard]] std::optional<std::string> resolve_folder(std::string_view text) const;
 
   // Test ids start where the runner did, which is at or above the files that it measured.
   void expect_project_above(std::span<const std::optional<NodeId>> measured_files);
