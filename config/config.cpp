@@ -185,6 +185,7 @@ Rules default_rules() {
   add_verbatim(rules.fixture_folders, defaults, "fixture_folders");
   add_verbatim(rules.data_files, defaults, "data_files");
   add_verbatim(rules.litter, defaults, "litter");
+  add_verbatim(rules.report_litter, defaults, "report_litter");
   for (const Runner& runner : all_runners()) rules.conventions.push_back(runner.convention);
   return rules;
 }

@@ -40,6 +40,7 @@ std::string as_json(const Rules& rules) {
                         {"ignore", ignore},
                         {"fixture_folders", rules.fixture_folders.list()},
                         {"litter", rules.litter.list()},
+                        {"report_litter", rules.report_litter.list()},
                         {"trust_coverage", rules.trust_coverage.list()},
                         {"always_select", rules.always_select.list()},
                         {"generated", rules.generated},

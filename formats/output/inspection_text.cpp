@@ -69,6 +69,7 @@ std::string as_text(const Rules& rules) {
   page.wrapped("always_select: these tests always run", rules.always_select.list());
   page.wrapped("generated: these prefixes raise the codegen flag", rules.generated);
   page.wrapped("Runner litter: no change while untracked", rules.litter.list());
+  page.wrapped("...and, outside fixture folders", rules.report_litter.list());
   if (!rules.links.empty()) page.heading("links");
   for (const DeclaredLink& link : rules.links) {
     page.line("  {} selects {}", link.paths.list()[0], fmt::join(link.tests.list(), ", "));

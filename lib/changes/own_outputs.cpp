@@ -28,7 +28,7 @@ bool OwnOutputs::is_redirection(std::string_view path) const {
 
 bool OwnOutputs::holds(std::string_view path, bool is_untracked) const {
   if (map_ && is_part_of_map(*map_, path)) return true;
-  const bool is_litter = is_untracked && rules_->litter.matches(path);
+  const bool is_litter = is_untracked && rules_->is_litter(path);
   return is_litter || is_redirection(path);
 }
 

@@ -17,11 +17,29 @@ struct FileResult {
   std::vector<TestId> ran_sharing_code;
   std::vector<TestId> ran_sharing_callers;  // Of code that was handed to them.
   std::vector<TestId> ran_computed_imports;
+  std::vector<TestId> started_processes;
   SuiteList user_suites;
   bool is_unmeasured_sharer = false;
   bool may_import_anything = false;
   bool starts_processes = false;
 };
+
+// The tests that ran the functions around `lines`. Nothing if coverage cannot tell who ran them.
+std::optional<std::vector<TestId>> tests_that_ran_around(std::span<const uint32_t> lines,
+                                                         const MergedFile& file,
+                                                         const Outline& outline) {
+  LineSet bodies;
+  for (const uint32_t line : lines) {
+    const auto around = std::ranges::find_if(
+        outline.functions, [&](const Function& function) { return function.body.holds(line); });
+    if (around == outline.functions.end() || file.all_lines.empty() ||
+        file.shared_lines.overlaps(around->body)) {
+      return std::nullopt;
+    }
+    bodies.add(around->body);
+  }
+  return file.tests_that_ran(bodies);
+}
 
 class FilePass {
  public:
@@ -57,6 +75,7 @@ class FilePass {
       findings_.completeness.push_back(detector.finding());
     }
     for (Wildcard& wildcard : findings_.wildcards) sort_distinct(wildcard.tests);
+    sort_distinct(findings_.tests_with_children);
     return std::move(findings_);
   }
 
@@ -73,9 +92,8 @@ class FilePass {
                            .measured_by = file.batches};
     check(id, file, outline);
 
-    FileResult result{.touches_cell = file.touches_cell(),
-                      .lines_cell = file.lines_cell(),
-                      .starts_processes = outline.starts_processes};
+    FileResult result{.touches_cell = file.touches_cell(), .lines_cell = file.lines_cell()};
+    find_process_starts(file, outline, result);
     find_sharing(file, outline, result);
     find_computed_imports(input_.source.graph().links[id], file, outline, result);
     if (!input_.suites_by_test.empty()) find_user_suites(file, result);
@@ -84,12 +102,12 @@ class FilePass {
 
   void check(NodeId id, const MergedFile& file, const Outline& outline) {
     const std::string& path = input_.snapshot.files[id].path;
-    if (file.all_lines.empty() || !input_.source.is_read(id)) return;
-    if (input_.source.family(id) != Family::python) return;
+    if (file.all_lines.empty()) return;
     for (const uint32_t batch : file.batches) {
       const Evidence& evidence = input_.evidence[batch];
       if (!evidence.from_coverage_py) continue;
       detectors_[batch].examine(file, outline);
+      if (input_.source.family(id) != Family::python || !input_.source.is_read(id)) continue;
       // Other tools do mark blank lines, and the merged lines do not say whose they are.
       if (file.batches.size() > 1 || is_exempt_from_line_checks(input_.rules, path)) continue;
       check_python_blank_lines(evidence.label, path, file.all_lines,
@@ -114,17 +132,27 @@ class FilePass {
 
   void find_computed_imports(const Links& links, const MergedFile& file, const Outline& outline,
                              FileResult& result) const {
-    result.may_import_anything = !links.unresolved.empty();
-    LineSet importing;
-    for (const uint32_t line : links.computed_lines) {
-      const auto around = std::ranges::find_if(
-          outline.functions, [&](const Function& function) { return function.body.holds(line); });
-      const bool is_seen_by_tests = around != outline.functions.end() && !file.all_lines.empty() &&
-                                    !file.shared_lines.overlaps(around->body) && !has_imports_only_;
-      result.may_import_anything |= !is_seen_by_tests;
-      if (is_seen_by_tests) importing.add(around->body);
+    const auto tests = tests_that_ran_around(links.computed_lines, file, outline);
+    result.may_import_anything =
+        !links.unresolved.empty() || !tests || (has_imports_only_ && !links.computed_lines.empty());
+    if (tests) result.ran_computed_imports = *tests;
+  }
+
+  // Code under test that starts a process does so for the tests that call it.
+  void find_process_starts(const MergedFile& file, const Outline& outline,
+                           FileResult& result) const {
+    const auto is_imported = [&](uint32_t batch) {
+      return input_.evidence[batch].origin == Origin::imported;
+    };
+    result.starts_processes = outline.starts_processes;
+    if (!outline.starts_processes || std::ranges::none_of(file.batches, is_imported)) return;
+    const auto tests = tests_that_ran_around(outline.process_lines, file, outline);
+    for (const MergedFile::Toucher& toucher : file.touchers) {
+      const bool may_have = !tests || outline.process_lines.empty() ||
+                            std::ranges::binary_search(*tests, toucher.test);
+      if (may_have && (toucher.touches & Touches::used) != 0)
+        result.started_processes.push_back(toucher.test);
     }
-    result.ran_computed_imports = file.tests_that_ran(importing);
   }
 
   void find_user_suites(const MergedFile& file, FileResult& result) const {
@@ -145,6 +173,7 @@ class FilePass {
       findings_.sharers[test].push_back({file, true});
     if (result.is_unmeasured_sharer) findings_.unmeasured_sharers.push_back(file);
     if (result.starts_processes) findings_.process_starters.push_back(file);
+    append(findings_.tests_with_children, result.started_processes);
 
     Wildcard& wildcard = findings_.wildcards[static_cast<size_t>(input_.source.family(file))];
     if (result.may_import_anything) wildcard.importers.push_back(file);

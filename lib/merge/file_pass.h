@@ -28,6 +28,7 @@ struct FileFindings {
   std::vector<std::vector<Sharer>> sharers;  // By TestId.
   std::vector<NodeId> unmeasured_sharers;
   std::vector<NodeId> process_starters;
+  std::vector<TestId> tests_with_children;  // Sorted. They ran code that starts processes.
   std::array<Wildcard, family_count> wildcards;
   std::set<std::pair<uint32_t, uint32_t>> suite_uses;  // A user, and the owner of what it touched.
   std::vector<FirstTestOnlyDetector::Finding> completeness;  // By batch.

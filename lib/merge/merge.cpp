@@ -222,7 +222,8 @@ class Merge {
     }
     sink_.append(Column::standing,
                  encoded(find_standing({snapshot_, source_, table_, request_.rules,
-                                        unmeasured_process_starters(), dotted_test_files_})));
+                                        unmeasured_process_starters(),
+                                        findings_.tests_with_children, dotted_test_files_})));
   }
 
   void write_listings() {

@@ -39,20 +39,32 @@ void group_by_path(ResolvedLog& resolved, const PathResolver& resolver) {
   });
 }
 
+bool is_newer(const Evidence& evidence, const Snapshot& snapshot, NodeId file) {
+  std::error_code absent;
+  return fs::last_write_time(snapshot.root / snapshot.files[file].path, absent) >
+         *evidence.written_at;
+}
+
 // Times mean something only for this very checkout, and not if it was made anew since.
-std::vector<NodeId> edited_since(fs::file_time_type written_at, const Snapshot& snapshot,
-                                 std::span<const std::string_view> spellings,
-                                 std::span<const std::optional<NodeId>> files) {
-  std::vector<NodeId> edited;
-  bool any_is_older = false;
+bool has_comparable_times(const Evidence& evidence, const Snapshot& snapshot,
+                          std::span<const std::string_view> spellings,
+                          std::span<const std::optional<NodeId>> files) {
+  if (!evidence.written_at || !snapshot.is_checked_out) return false;
+  const std::string here = snapshot.root.native() + '/';
   for (size_t i = 0; i < files.size(); ++i) {
-    if (!files[i] || !spellings[i].starts_with(snapshot.root.native() + '/')) continue;
-    std::error_code absent;
-    const bool is_newer = fs::last_write_time(spellings[i], absent) > written_at;
-    if (is_newer) edited.push_back(*files[i]);
-    any_is_older |= !is_newer;
+    if (files[i] && spellings[i].starts_with(here) && !is_newer(evidence, snapshot, *files[i]))
+      return true;
   }
-  return any_is_older && snapshot.is_checked_out ? edited : std::vector<NodeId>{};
+  return false;
+}
+
+void add_stale_files(const Evidence& evidence, const Snapshot& snapshot,
+                     std::span<const std::optional<NodeId>> files, ResolvedEvidence& resolved) {
+  if (!resolved.has_comparable_times) return;
+  for (const std::optional<NodeId>& file : files) {
+    if (file && is_newer(evidence, snapshot, *file)) resolved.stale_files.push_back(*file);
+  }
+  sort_distinct(resolved.stale_files);
 }
 
 void resolve_files(const Evidence& evidence, const Snapshot& snapshot, PathResolver& resolver,
@@ -77,9 +89,8 @@ void resolve_files(const Evidence& evidence, const Snapshot& snapshot, PathResol
       resolved.outside_paths.emplace_back(spellings[i].substr(spellings[i].find('\0') + 1));
   }
   std::ranges::sort(resolved.outside_paths);
-  if (evidence.written_at) {
-    resolved.stale_files = edited_since(*evidence.written_at, snapshot, spellings, files);
-  }
+  resolved.has_comparable_times = has_comparable_times(evidence, snapshot, spellings, files);
+  add_stale_files(evidence, snapshot, files, resolved);
   for (const std::string& path : evidence.stale_paths) {
     if (const std::optional<NodeId> file = snapshot.find(path))
       resolved.stale_files.push_back(*file);
@@ -101,6 +112,8 @@ std::vector<std::optional<std::string>> resolve_containers(const Interner& conta
   std::vector<std::string_view> spellings = texts_of(containers);
   std::erase_if(spellings, std::not_fn(looks_like_path));
   const std::vector<std::optional<NodeId>> files = resolver.resolve(spellings);
+  // A test file may have gained tests, whether or not it was measured.
+  add_stale_files(evidence, snapshot, files, resolved);
 
   std::vector<std::optional<std::string>> names(containers.size());
   size_t next_file = 0;

@@ -41,6 +41,7 @@ struct ResolvedEvidence {
   std::vector<ResolvedLog> logs;
   size_t path_count = 0;
   std::vector<std::string> outside_paths;
+  bool has_comparable_times = false;
   std::vector<NodeId> stale_files;  // Edited since they were measured.
   // Files that hold tests named by dotted path. Such a name omits the subclass that ran the test.
   std::vector<NodeId> dotted_test_files;

@@ -1,6 +1,7 @@
 #include "lib/merge/source_index.h"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <algorithm>
 
@@ -137,6 +138,9 @@ void SourceIndex::with_tree(const std::function<void(const SourceTree&)>& use) c
     return text ? *text : contents({&id, 1})[0].value_or("");
   };
   use({paths, imports, read_manifest});
+  // Other threads' allocations would never reuse this thread's share of the heap.
+  imports.clear();
+  malloc_trim(0);
 }
 
 void SourceIndex::finish_graph(std::span<const std::string> go_scopes) {
@@ -146,6 +150,7 @@ void SourceIndex::finish_graph(std::span<const std::string> go_scopes) {
     });
   }
   importers_ = importers_in(graph_);
+  for (Links& links : graph_.links) links.targets = std::vector<NodeId>();
 }
 
 uint32_t SourceIndex::line_count(NodeId file) const {

@@ -51,6 +51,7 @@ class SourceIndex {
   [[nodiscard]] uint32_t line_count(NodeId file) const;
   [[nodiscard]] std::string_view cache_cell(NodeId file) const { return facts_[file].cache; }
 
+  // Once finished, its edges are in `importers` alone.
   [[nodiscard]] const ImportGraph& graph() const { return graph_; }
   [[nodiscard]] const std::vector<NodeId>& importers(NodeId node) const { return importers_[node]; }
   [[nodiscard]] const std::vector<GoPackage>& go_packages() const { return go_packages_; }

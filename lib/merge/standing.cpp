@@ -50,7 +50,8 @@ std::vector<Standing> find_standing(const StandingInput& input) {
       standing.push_back({.why = Why::did_not_pass, .id = id});
     } else if (test.unseen) {
       standing.push_back({.why = Why::unseen, .id = id});
-    } else if (test.result.unmeasured_children) {
+    } else if (test.result.unmeasured_children ||
+               std::ranges::binary_search(input.tests_with_children, id)) {
       standing.push_back({.why = Why::starts_processes, .id = id});
     }
   }

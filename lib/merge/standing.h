@@ -13,7 +13,8 @@ struct StandingInput {
   const SourceIndex& source;
   const TestTable& table;
   const Rules& rules;
-  std::span<const NodeId> process_starters;  // Of the families that imported coverage covers.
+  std::span<const NodeId> process_starters;     // Of the families that imported coverage covers.
+  std::span<const TestId> tests_with_children;  // Sorted.
   std::span<const NodeId> dotted_test_files;
 };
 

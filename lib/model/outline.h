@@ -55,11 +55,13 @@ struct Outline {
   // Statements outside functions that call something. What they compute stays for later tests.
   std::vector<LineRange> loading_calls;
   bool starts_processes = false;
+  std::vector<uint32_t> process_lines;  // Those that say so, other than a plain `import name`.
   bool holds_tests = false;  // Tests that file names do not reveal: Rust's #[test], doctests.
 
   static auto fields(auto& self) {
     return std::tie(self.parse, self.line_count, self.code_hash, self.declaration_hash,
-                    self.functions, self.loading_calls, self.starts_processes, self.holds_tests);
+                    self.functions, self.loading_calls, self.starts_processes, self.process_lines,
+                    self.holds_tests);
   }
 };
 

@@ -41,8 +41,9 @@ struct Rules {
   Patterns ignore;          // The user's.
   Patterns default_ignore;  // Ours, which never apply inside `fixture_folders`.
   Patterns fixture_folders;
-  Patterns data_files;  // Not source, so `--strict` lets them be unexplained.
-  Patterns litter;      // What runners leave behind. It is no change while it is untracked.
+  Patterns data_files;     // Not source, so `--strict` lets them be unexplained.
+  Patterns litter;         // What runners leave behind. It is no change while it is untracked.
+  Patterns report_litter;  // The same, but inside `fixture_folders` it may be test data.
   Patterns trust_coverage;
   Patterns always_select;
   std::vector<std::string> generated;
@@ -54,6 +55,7 @@ struct Rules {
 
   // The pattern by which a change to `path` may select nothing, or null.
   [[nodiscard]] const std::string* ignoring(std::string_view path) const;
+  [[nodiscard]] bool is_litter(std::string_view path) const;
   [[nodiscard]] bool is_generated(std::string_view path) const;
 };
 

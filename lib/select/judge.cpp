@@ -205,14 +205,16 @@ class Judge {
 
   void judge_lines() {
     const bool is_c = change_.family == Family::c;
+    // A header's functions may run in the compiler, where coverage does not look.
+    if (is_c && !extension_of(change_.path).starts_with(".c")) return rule_reach(Code::reach);
     if (edit_.lines && !is_lossy() && !(is_c && edit_.lines->has_directive) &&
         only_tests_ran(*edit_.lines, map_.lines(*change_.file))) {
       add_touchers(Touches::used);
       return edit_.kind == EditKind::lines ? rule(Code::touched) : rule_reach(Code::reach);
     }
-    // Nothing includes a C source file that has no header, so only a recording knows its users.
-    const bool has_known_users = is_c && (!is_imported() || !map_.importers(*change_.file).empty());
-    rule_reach(has_known_users ? Code::reach : Code::unmeasured_lines);
+    // Any file can name a C source's globals, so only a recording of what was linked knows its
+    // users.
+    rule_reach(is_c && !is_imported() ? Code::reach : Code::unmeasured_lines);
   }
 
   void judge_bodies() {

@@ -92,6 +92,7 @@ std::optional<std::string> ReachFinder::gap_at(NodeId node, const NodeRecord& re
 
 std::optional<std::string> ReachFinder::add_reach(NodeId file, Haul& haul) {
   std::optional<std::string> gap;
+  std::array<bool, family_count> has_module_of{};
   std::vector<bool> fresh(walked_ ? 0 : map_->header().node_count);
   walk(file, true, walked_ ? *walked_ : fresh, haul.steps,
        [&](uint32_t step, NodeId node, const NodeRecord& record) {
@@ -99,13 +100,14 @@ std::optional<std::string> ReachFinder::add_reach(NodeId file, Haul& haul) {
          if (record.touched_by_tests != 0) {
            map_->for_each_toucher(node, [&](TestId test, uint8_t) { haul.add(test, step); });
          }
+         has_module_of.at(static_cast<size_t>(record.family)) |=
+             record.test_match != TestMatch::by_name;
          if (!gap) gap = gap_at(node, record);
          return true;
        });
-  // Only the first test to make a computed import is seen to load the module.
-  const std::vector<TestId> importing = map_->wildcard(map_->node(file).family).tests;
-  if (std::ranges::any_of(importing, [&](TestId test) { return haul.has(test); })) {
-    haul.add_all(importing);
+  // Coverage does not show a computed import of a module that is already loaded.
+  for (uint8_t family = 0; family < family_count; ++family) {
+    if (has_module_of[family]) haul.add_all(map_->wildcard(static_cast<Family>(family)).tests);
   }
   return gap;
 }

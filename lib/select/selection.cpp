@@ -64,7 +64,11 @@ void Selection::list(std::optional<uint32_t> only_suite, Verdict& verdict) const
     const bool starts_whole =
         whole_containers_.contains(id) || (test.names_container && test.id == container);
     if (starts_whole) whole_container = container;
-    if (deleted_.contains(container) || !is_wanted(suites)) continue;
+    if (!is_wanted(suites)) continue;
+    if (deleted_.contains(container)) {
+      --verdict.total;
+      continue;
+    }
 
     ++verdict.selected;
     verdict.selected_microseconds += test.result.microseconds.value_or(0);

@@ -67,9 +67,20 @@ bool SuiteGraph::is_mapped(uint32_t suite) const {
   const std::vector<MappedSuite>& mapped = map_->header().suites;
   if (std::ranges::count(mapped, rules_->suites[suite].name, &MappedSuite::name) != 0) return true;
   // The map may have been built under another config, or hold tests of no known suite.
-  for (TestId test = 0; test < map_->header().test_count; ++test) {
+  std::vector<bool> is_unplaced(map_->header().test_count);
+  for (TestId test = 0; test < is_unplaced.size(); ++test) {
     const SuiteList suites = suites_of(*rules_, map_->test(test));
-    if (suites.empty() || holds(suites, suite)) return true;
+    if (holds(suites, suite)) return true;
+    is_unplaced[test] = suites.empty();
+  }
+  if (rules_->suites.size() == 1) return holds(is_unplaced, true);
+  // Those are taken for this suite's own if they ran its files.
+  const auto touches_it = [&](TestId test) { return is_unplaced[test]; };
+  for (NodeId file = 0; file < map_->header().file_count; ++file) {
+    if (holds(owners_of(*rules_, map_->path(file)), suite) &&
+        std::ranges::any_of(map_->touchers(file, Touches::used), touches_it)) {
+      return true;
+    }
   }
   return false;
 }

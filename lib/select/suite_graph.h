@@ -17,7 +17,7 @@ class SuiteGraph {
   // or lockfile also governs the suites below its folder.
   [[nodiscard]] SuiteList affected_by(std::string_view path, bool is_manifest) const;
 
-  // False only if the map surely has none of the suite's tests.
+  // Whether the map has tests of this suite.
   [[nodiscard]] bool is_mapped(uint32_t suite) const;
 
  private:

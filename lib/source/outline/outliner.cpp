@@ -117,7 +117,10 @@ void Outliner::read_token(Node token, Sink sink) {
   for (const TokenSign& sign : *signs) {
     if (!sign.previous_word.empty() && sign.previous_word != previous_word) continue;
     if (sign.meaning == TokenSign::Meaning::caching) state_.note(Sharing::cached);
-    if (sign.meaning == TokenSign::Meaning::process) note_process();
+    if (sign.meaning == TokenSign::Meaning::process) {
+      outline_.starts_processes = true;
+      if (previous_word != "import") note_process(token);
+    }
     if (sign.meaning == TokenSign::Meaning::test) note_tests();
   }
 }

@@ -39,7 +39,10 @@ class Outliner {
   void note_yield();
   // Part of the body may run after the call has returned.
   void note_late_work();
-  void note_process() { outline_.starts_processes = true; }
+  void note_process(Node mention) {
+    outline_.starts_processes = true;
+    outline_.process_lines.push_back(mention.lines().first);
+  }
   void note_tests() { outline_.holds_tests = true; }
   // The grammar accepted what the language does not.
   void reject() { rejected_ = true; }

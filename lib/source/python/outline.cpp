@@ -150,7 +150,7 @@ void visit_call(Node call, Outliner& outliner) {
   const Node function = call.field("function");
   const std::string_view name = last_name(function.text());
   if (is_listed(name, "import_module __import__ importorskip")) outliner.hoist(call);
-  if (function.text() == "system") outliner.note_process();
+  if (function.text() == "system") outliner.note_process(call);
   if (!is_listed(name, "getattr hasattr setattr __setattr__")) return;
   const Node arguments = call.field("arguments");
   AccessPath attribute = outliner.path(arguments.named_child(0));

@@ -121,7 +121,7 @@ void visit_macro(Node invocation, Outliner& outliner) {
   }
   // The grammar leaves a macro's arguments as tokens.
   if (contains_any(invocation.text(), "#[test] ::test]")) outliner.note_tests();
-  if (contains(invocation.text(), "CARGO_BIN_EXE")) outliner.note_process();
+  if (contains(invocation.text(), "CARGO_BIN_EXE")) outliner.note_process(invocation);
 }
 
 void visit_reference(Node reference, Outliner& outliner) {
