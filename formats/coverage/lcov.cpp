@@ -48,6 +48,10 @@ std::optional<std::string_view> last_test_name(std::string_view text) {
 }
 
 std::vector<LcovPart> split_report(const Report& report, std::string_view text) {
+  if (contains(line_around(text, 0), "\rend_of_record")) {
+    throw Failure(fmt::format("{} ends its lines with a lone CR", report.path.string()),
+                  "save it with LF or CRLF line ends");
+  }
   const bool is_named = names_a_test(text);
   if (!is_named && report.test_name.empty()) {
     throw Failure(

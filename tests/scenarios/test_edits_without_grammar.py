@@ -46,3 +46,32 @@ def test_edit(repo, old, new, want):
     repo.build("lcov:../cov.info")
     repo.edit("lib.x", old, new)
     repo.expect(want)
+
+
+C_FILES = {
+    "limits.h": "constexpr int twice(int n) {\n  return 2 * n;\n}\n",
+    "limits.c": '#include "limits.h"\nint most = 5;\nint get(void) {\n  return twice(most);\n}\n',
+    "cart.c": '#include "limits.h"\nextern int most;\nint full(void) {\n  return twice(2);\n}\n',
+    "far.c": "int far(void) {\n  return 0;\n}\n",
+}
+C_RUNS = [("limits", "limits.h", 2), ("limits", "limits.c", 4), ("cart", "cart.c", 4)]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "want"),
+    [
+        ("limits.c", "twice(most)", ["limits"]),
+        ("limits.c", "5", RUN_ALL),  # cart.c names the global without any include to show it.
+        ("limits.h", "2 * n", ["cart", "limits"]),  # The compiler ran it for cart.c.
+    ],
+)
+def test_c(repo, path, old, want):
+    repo.start(C_FILES)
+    records = (
+        f"TN:{test}\nSF:{file}\nDA:{line},1\nend_of_record\n"
+        for test, file, line in [*C_RUNS, ("far", "far.c", 2)]
+    )
+    repo.write({"../cov.info": "".join(records)})
+    repo.build("lcov:../cov.info")
+    repo.edit(path, old, "7")
+    repo.expect(want)

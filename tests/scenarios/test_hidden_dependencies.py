@@ -86,3 +86,41 @@ def test_later_test_is_not_skipped(repo, code, value):
     failing = failing_tests(repo)
     assert "tests/test_b.py::test_second" in failing
     repo.expect_runs(failing)
+
+
+UNRELATED = "import warm\ndef test_far():\n    warm.up()\ndef test_further():\n    warm.up()\n"
+
+# As above, but `test_first` uses src/core.py directly, so only `test_second` goes the hidden way.
+INDIRECT = {
+    "child process of the code under test": (
+        "import subprocess, sys\ndef get():\n    command = [sys.executable, 'src/ma' + 'in.py']\n"
+        "    return int(subprocess.check_output(command))\ndef idle():\n    return 0",
+        "lib.get()",
+    ),
+    "computed import of a loaded module": (
+        "import importlib\ndef get(name):\n    return importlib.import_module(name).VALUE\n"
+        "def idle():\n    return 0",
+        "lib.get('co' + 're')",
+    ),
+}
+
+
+@pytest.mark.parametrize(("code", "value"), INDIRECT.values(), ids=INDIRECT)
+def test_only_the_callers_of_the_hidden_way_are_added(repo, code, value):
+    repo.start(
+        {
+            "pytest.ini": "[pytest]\npythonpath = src\n",
+            "src/core.py": "VALUE = 111\n",
+            "src/main.py": "import core\nprint(core.VALUE)\n",
+            "src/lib.py": f"{code}\n",
+            "src/warm.py": "def up():\n    return True\n",
+            "tests/test_a.py": "import core\ndef test_first():\n    assert core.VALUE\n",
+            "tests/test_b.py": f"import lib\ndef test_second():\n    assert {value} == 111\n"
+            "def test_idle():\n    lib.idle()\n",
+            "tests/test_c.py": UNRELATED,
+        }
+    )
+    map_with_coverage(repo).edit("src/core.py", "111", "222")
+    repo.expect_runs(
+        failing_tests(repo), ["tests/test_b.py::test_idle", "tests/test_c.py::test_far"]
+    )

@@ -150,3 +150,22 @@ def test_coverage_of_another_commit(pitfalls):
     pitfalls.commit()
     expect_refusal(pitfalls, "coverage:../old.db", "src/shop/cart.py", "commit")
     pitfalls.build("coverage:../old.db", flags=["--commit", "main"])
+
+
+def test_test_added_after_the_run_is_selected(repo):
+
+    repo.start(
+        {
+            "pytest.ini": "[pytest]\npythonpath = src\n",
+            "src/tax.py": "def rate():\n    return 1\n",
+            "src/misc.py": "def other():\n    return 1\n",
+            "tests/test_misc.py": "import misc\ndef test_first():\n    assert misc.other()\n",
+            "tests/test_tax.py": "import tax\ndef test_rate():\n    assert tax.rate()\n",
+        }
+    )
+    collect_coverage(repo)
+    repo.edit("tests/test_misc.py", "def", "import tax\ndef test_new():\n    tax.rate()\ndef")
+    repo.commit()
+    assert "tests/test_misc.py" in repo.build("coverage:.coverage").err
+    repo.edit("src/tax.py", "1", "2")
+    repo.expect_runs(["tests/test_misc.py::test_new"], flags=["--since", "HEAD"])

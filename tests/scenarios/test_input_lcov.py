@@ -170,3 +170,8 @@ def test_report_large_enough_to_be_read_in_parallel(repo):
     files = RUNS_A * 4000
     text = "".join(f"TN:t{n}\n{files}{RUNS_B if n % 3 else LOADS_B}{files}" for n in range(30))
     select_for_b(repo, {"../cov.info": text}, "../cov.info", [f"t{n}" for n in range(30) if n % 3])
+
+
+def test_lone_carriage_returns_are_named_as_the_cause(mapped):
+    mapped.write({"../cov.info": "TN:t\rSF:src/a.x\rDA:1,1\rend_of_record\r"})
+    expect_refusal(mapped, "lcov:../cov.info", "cov.info", "lone CR")

@@ -70,3 +70,10 @@ def test_committed_litter_is_a_change(mapped):
 def test_coverage_settings_are_not_litter(mapped):
     mapped.write({".coveragerc": "[run]\n"})
     mapped.expect(RUN_ALL)
+
+
+def test_report_in_a_fixture_folder_is_test_data(mapped):
+    mapped.write({"junit.xml": "", "tests/__pycache__/a.pyc": ""})
+    mapped.expect([])
+    mapped.write({"tests/fixtures/junit.xml": ""})
+    mapped.expect(RUN_ALL)

@@ -88,3 +88,13 @@ def test_tests_key_replaces_the_runners_patterns(repo):
     repo.build_json({"checks/old.py::check": ["code.x"]}, "--suite", "api")
     repo.write({"checks/new.py": "def check(): pass\n"})
     repo.expect(["checks/new.py"])
+
+
+def test_unplaced_test_maps_only_the_suite_whose_files_it_ran(repo):
+    suites = [{"name": name, "root": name, "runner": "generic"} for name in ("api", "e2e")]
+    config = json.dumps({"suites": suites})
+    repo.start({"api/code.x": "x\n", "e2e/flow.x": "x\n", ".testsift.json": config})
+    repo.build_json({"smoke": ["api/code.x"]})
+    repo.write({"api/code.x": "y\n"})
+    repo.expect(["smoke"], "--suite", "api")
+    assert "e2e" in repo.expect(RUN_ALL, "--suite", "e2e").err
