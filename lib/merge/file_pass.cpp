@@ -81,7 +81,7 @@ class FilePass {
 
  private:
   FileResult examine(NodeId id) {
-    const MergedFile file = merge_file(mentions_[id], input_.logs, input_.table);
+    MergedFile file = merge_file(mentions_[id], input_.logs, input_.table);
     const Outline outline = input_.source.outline(id);
     findings_.last_line_run[id] = file.all_lines.last();
     findings_.nodes[id] = {.family = input_.source.family(id),
@@ -89,8 +89,14 @@ class FilePass {
                            .own_tests = input_.table.own_tests[id],
                            .touched_by_tests = file.touched_by_tests,
                            .touched_outside = file.touched_outside,
-                           .measured_by = file.batches};
+                           .measured_by = file.batches,
+                           .mentioned_by = input_.source.mentioned_by(id),
+                           .may_hold_unknown_tests = may_hold_unknown_tests(id)};
+    for (const std::string& name : outline.handed_names) {
+      findings_.nodes[id].handed_bits |= name_bits(name);
+    }
     check(id, file, outline);
+    share_if_loaded_unseen(file, outline);
 
     FileResult result{.touches_cell = file.touches_cell(), .lines_cell = file.lines_cell()};
     find_process_starts(file, outline, result);
@@ -98,6 +104,38 @@ class FilePass {
     find_computed_imports(input_.source.graph().links[id], file, outline, result);
     if (!input_.suites_by_test.empty()) find_user_suites(file, result);
     return result;
+  }
+
+  // The runner's own settings may take it for a test file, as pytest's `python_files` can.
+  [[nodiscard]] bool may_hold_unknown_tests(NodeId id) const {
+    if (!input_.source.graph().links[id].defines_tests || !input_.source.importers(id).empty()) {
+      return false;
+    }
+    const std::string& path = input_.snapshot.files[id].path;
+    const auto excludes = [&](const Suite& suite) { return suite.exclude.matches(path); };
+    const auto knows = [&](const TestConvention& convention) {
+      return convention.family == input_.source.family(id) && convention.never.matches(path);
+    };
+    return input_.table.test_matches[id] == TestMatch::no &&
+           std::ranges::none_of(input_.rules.suites, excludes) &&
+           std::ranges::none_of(input_.rules.conventions, knows);
+  }
+
+  // A module that shows no line outside its functions was loaded before coverage.py started, as by
+  // a plug-in. Any of its functions may have run then.
+  void share_if_loaded_unseen(MergedFile& file, const Outline& outline) const {
+    const auto is_coverage_py = [&](uint32_t batch) {
+      return input_.evidence[batch].from_coverage_py;
+    };
+    if (file.all_lines.empty() || !std::ranges::all_of(file.batches, is_coverage_py)) return;
+    LineSet bodies;
+    for (const Function& function : outline.functions) {
+      if (function.body.first != 0) bodies.add(function.body);
+    }
+    if (std::ranges::all_of(file.all_lines.list(),
+                            [&](uint32_t line) { return bodies.holds(line); })) {
+      file.shared_lines.add(bodies);
+    }
   }
 
   void check(NodeId id, const MergedFile& file, const Outline& outline) {

@@ -176,10 +176,10 @@ class Merge {
       if (!findings_.nodes[file].measured_by.empty()) ++summary_.files;
     }
     for (size_t hub = 0; hub < graph.hub_names.size(); ++hub) {
+      const NodeId node = snapshot_.files.size() + hub;
       sink_.append(Column::paths, graph.hub_names[hub]);
-      sink_.append(
-          Column::nodes,
-          encoded(NodeRecord{.own_tests = table_.own_tests[snapshot_.files.size() + hub]}));
+      sink_.append(Column::nodes, encoded(NodeRecord{.own_tests = table_.own_tests[node],
+                                                     .mentioned_by = source_.mentioned_by(node)}));
     }
     for (NodeId node = 0; node < graph.links.size(); ++node) {
       sink_.append(Column::importers, encoded(source_.importers(node)));
@@ -310,6 +310,8 @@ class Merge {
     header_.suites = mapped_suites();
     header_.dirty_files = dirty_files();
     header_.unmeasured_sharers = findings_.unmeasured_sharers;
+    header_.mentioned_globs = source_.graph().mentioned_globs;
+    header_.inline_test_families = table_.inline_test_families;
     sink_.append(Column::header, encoded(header_));
   }
 

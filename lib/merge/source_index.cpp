@@ -8,6 +8,7 @@
 #include "lib/base/failure.h"
 #include "lib/base/lists.h"
 #include "lib/base/parallel.h"
+#include "lib/base/paths.h"
 #include "lib/base/text.h"
 #include "lib/source/facts.h"
 #include "lib/store/map_reader.h"
@@ -149,8 +150,41 @@ void SourceIndex::finish_graph(std::span<const std::string> go_scopes) {
       append(go_packages_, link_go_packages(snapshot_->root, scope, tree, graph_));
     });
   }
+  link_symlinks();
   importers_ = importers_in(graph_);
   for (Links& links : graph_.links) links.targets = std::vector<NodeId>();
+}
+
+// A link depends on the file that it points to, or on all the files of a folder.
+void SourceIndex::link_symlinks() {
+  const std::vector<Snapshot::File>& files = snapshot_->files;
+  std::vector<NodeId> symlinks;
+  for (NodeId file = 0; file < files.size(); ++file) {
+    if (files[file].version.mode == FileVersion::symlink) symlinks.push_back(file);
+  }
+  if (symlinks.empty()) return;
+  const std::vector<std::optional<std::string>> texts = contents(symlinks);
+  for (size_t index = 0; index < symlinks.size(); ++index) {
+    const Snapshot::File& link = files[symlinks[index]];
+    // Reading an uncommitted link as a file follows it.
+    const std::string text = link.committed ? fs::read_symlink(snapshot_->root / link.path).string()
+                                            : texts[index].value_or("");
+    const std::string target = join_path(folder_of(link.path), text);
+    std::vector<NodeId>& targets = graph_.links[symlinks[index]].targets;
+    for (auto file = std::ranges::lower_bound(files, target, {}, &Snapshot::File::path);
+         file != files.end() && file->path.starts_with(target); ++file) {
+      if (&*file != &link && is_under(file->path, target)) targets.push_back(file - files.begin());
+    }
+    sort_distinct(targets);
+  }
+}
+
+std::vector<NodeId> SourceIndex::mentioned_by(NodeId node) const {
+  std::vector<NodeId> guessing;
+  std::ranges::copy_if(importers_[node], std::back_inserter(guessing), [&](NodeId importer) {
+    return std::ranges::binary_search(graph_.links[importer].guesses, node);
+  });
+  return guessing;
 }
 
 uint32_t SourceIndex::line_count(NodeId file) const {

@@ -54,6 +54,7 @@ class SourceIndex {
   // Once finished, its edges are in `importers` alone.
   [[nodiscard]] const ImportGraph& graph() const { return graph_; }
   [[nodiscard]] const std::vector<NodeId>& importers(NodeId node) const { return importers_[node]; }
+  [[nodiscard]] std::vector<NodeId> mentioned_by(NodeId node) const;
   [[nodiscard]] const std::vector<GoPackage>& go_packages() const { return go_packages_; }
 
  private:
@@ -63,6 +64,7 @@ class SourceIndex {
   };
 
   void reuse(const fs::path& previous_map);
+  void link_symlinks();
   void with_tree(const std::function<void(const SourceTree&)>& use) const;
 
   const Repository* repository_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "lib/base/lists.h"
 #include "lib/base/paths.h"
 #include "lib/source/facts.h"
 
@@ -46,6 +47,7 @@ class TableMaker {
     for (uint32_t batch = 0; batch < batches_.size(); ++batch) {
       if (batches_[batch].origin == Origin::imports_only) mention_files_in_scope(batch);
     }
+    find_inline_test_families();
     mention_unseen_files();
     number_tests();
     attach_tests_to_nodes();
@@ -102,6 +104,20 @@ class TableMaker {
     }
   }
 
+  [[nodiscard]] bool holds_inline_tests(NodeId file) const {
+    return table_.test_matches[file] == TestMatch::no && source_.outline(file).holds_tests;
+  }
+
+  // Whether doctests and the like are run is up to the runner's settings, and only ids show it.
+  void find_inline_test_families() {
+    for (NodeId file = 0; file < snapshot_.files.size(); ++file) {
+      if (seen_containers_.contains(path(file)) && holds_inline_tests(file)) {
+        table_.inline_test_families.push_back(source_.family(file));
+      }
+    }
+    sort_distinct(table_.inline_test_families);
+  }
+
   // A test that ran no measured line has no row in imported coverage. A recording lists them all.
   void mention_unseen_files() {
     for (NodeId file = 0; file < snapshot_.files.size(); ++file) {
@@ -109,7 +125,10 @@ class TableMaker {
       const std::optional<uint32_t> batch =
           naming_batch_[static_cast<size_t>(source_.family(file))];
       const bool is_helper = match == TestMatch::by_folder && !source_.importers(file).empty();
-      if (match == TestMatch::no || is_helper || !batch) continue;
+      const bool has_tests =
+          match != TestMatch::no ||
+          (holds(table_.inline_test_families, source_.family(file)) && holds_inline_tests(file));
+      if (!has_tests || is_helper || !batch) continue;
       std::string container = container_for(path(file), source_.family(file));
       if (seen_containers_.contains(container) || seen_containers_.contains(path(file)) ||
           is_ignored(file)) {

@@ -18,6 +18,7 @@ struct TestTable {
   std::vector<std::vector<TestId>> ids_by_log;   // By log, then by TestKey.
   std::vector<TestMatch> test_matches;           // By file.
   std::vector<TestRange> own_tests;              // By NodeId.
+  std::vector<Family> inline_test_families;
   std::deque<std::string> container_names;
 };
 

@@ -5,6 +5,8 @@
 #include <ranges>
 #include <utility>
 
+#include "lib/base/hash.h"
+
 namespace testsift {
 namespace {
 
@@ -14,6 +16,11 @@ uint32_t first_not(uint32_t count, const auto& is_before) {
 }
 
 }  // namespace
+
+uint64_t name_bits(std::string_view name) {
+  const uint64_t hash = hash_bytes(name);
+  return uint64_t{1} << (hash % 64) | uint64_t{1} << (hash / 64 % 64);
+}
 
 double MapHeader::age_in_days() const {
   constexpr double seconds_per_day = 86'400;

@@ -80,12 +80,15 @@ struct MapHeader {
   std::vector<MappedSuite> suites;  // Those with a test in the map.
   std::vector<DirtyFile> dirty_files;
   std::vector<NodeId> unmeasured_sharers;  // Files with a sign of sharing but no line evidence.
+  std::vector<MentionedGlob> mentioned_globs;
+  std::vector<Family> inline_test_families;  // Ids show that tests in their source files are run.
 
   [[nodiscard]] double age_in_days() const;
   static auto fields(auto& self) {
     return std::tie(self.commit, self.built_at, self.facts_version, self.file_count,
                     self.node_count, self.test_count, self.microseconds, self.batches, self.suites,
-                    self.dirty_files, self.unmeasured_sharers);
+                    self.dirty_files, self.unmeasured_sharers, self.mentioned_globs,
+                    self.inline_test_families);
   }
 };
 
@@ -106,13 +109,20 @@ struct NodeRecord {
   TestRange own_tests;           // The tests that it holds.
   uint8_t touched_by_tests = 0;  // The union of their Touches.
   uint8_t touched_outside = 0;
-  std::vector<uint32_t> measured_by;  // Batches.
+  std::vector<uint32_t> measured_by;    // Batches.
+  std::vector<NodeId> mentioned_by;     // The importers that only name it in a string.
+  uint64_t handed_bits = 0;             // The union of `name_bits` over Outline::handed_names.
+  bool may_hold_unknown_tests = false;  // It defines tests, under a name that no pattern fits.
 
   static auto fields(auto& self) {
     return std::tie(self.family, self.test_match, self.own_tests, self.touched_by_tests,
-                    self.touched_outside, self.measured_by);
+                    self.touched_outside, self.measured_by, self.mentioned_by, self.handed_bits,
+                    self.may_hold_unknown_tests);
   }
 };
+
+// A name's bits in a Bloom filter, which spares a walk from reading every file's outline.
+uint64_t name_bits(std::string_view name);
 
 struct TestRecord {
   std::string_view id;

@@ -21,6 +21,7 @@ struct Import {
     declares,  // What the file says of itself, such as its package.
     alias,     // A rewriting of specifiers that a config file sets: "FROM\nTO".
     setup,     // What a config file has its runner load before the tests.
+    literal,  // Like a mention, but any string will do, so it may be a namesake or one use of many.
   };
 
   Kind kind = Kind::plain;
@@ -37,20 +38,32 @@ using NodeId = uint32_t;
 // What a node depends on.
 struct Links {
   std::vector<NodeId> targets;  // Sorted and distinct, without the node itself.
+  std::vector<NodeId> guesses;  // Those of `targets` that only an Import::Kind::literal names.
   // An import that seems to be of this repository but names no file. Such a file may depend on
   // any file of its family.
   std::string unresolved;
   // Lines that import a name computed at run time, of which nothing is known.
   std::vector<uint32_t> computed_lines;
+  bool defines_tests = false;  // It reads like a test file, whatever its name.
 
   static auto fields(auto& self) {
-    return std::tie(self.targets, self.unresolved, self.computed_lines);
+    return std::tie(self.targets, self.guesses, self.unresolved, self.computed_lines,
+                    self.defines_tests);
   }
+};
+
+// A literal such as "docs/*.md", which files that do not exist yet may fit.
+struct MentionedGlob {
+  std::string glob;
+  NodeId file = 0;
+
+  static auto fields(auto& self) { return std::tie(self.glob, self.file); }
 };
 
 struct ImportGraph {
   std::vector<std::string> hub_names;  // As `explain` shows them: "package ./internal/tax".
   std::vector<Links> links;            // By NodeId.
+  std::vector<MentionedGlob> mentioned_globs;
 };
 
 }  // namespace testsift

@@ -54,14 +54,16 @@ struct Outline {
   std::vector<Function> functions;  // In source order.
   // Statements outside functions that call something. What they compute stays for later tests.
   std::vector<LineRange> loading_calls;
+  // Names that those calls take as values, as `defaultdict(rate)` does. Sorted and distinct.
+  std::vector<std::string> handed_names;
   bool starts_processes = false;
   std::vector<uint32_t> process_lines;  // Those that say so, other than a plain `import name`.
   bool holds_tests = false;  // Tests that file names do not reveal: Rust's #[test], doctests.
 
   static auto fields(auto& self) {
     return std::tie(self.parse, self.line_count, self.code_hash, self.declaration_hash,
-                    self.functions, self.loading_calls, self.starts_processes, self.process_lines,
-                    self.holds_tests);
+                    self.functions, self.loading_calls, self.handed_names, self.starts_processes,
+                    self.process_lines, self.holds_tests);
   }
 };
 

@@ -48,6 +48,7 @@ std::string_view name_of(EditKind kind) {
 
 void add_outline_differences(Edit& edit, const Outline& measured, const Outline& other) {
   edit.kind = std::max(edit.kind, compare(measured, other, edit.functions));
+  edit.holds_tests |= other.holds_tests;
   sort_distinct(edit.functions);
 }
 

@@ -37,6 +37,7 @@ struct EditedLines {
 struct Edit {
   EditKind kind = EditKind::mode;
   bool mode_changed = false;
+  bool holds_tests = false;          // Some version does.
   std::vector<uint32_t> functions;   // For bodies: positions in the measured outline.
   std::optional<EditedLines> lines;  // With no grammar, if the measured text can be had.
 };

@@ -95,13 +95,17 @@ class Judge {
 
   void judge_by_kind_of_file(bool is_linked) {
     const bool is_tied = change_.file && finder_.reaches_a_test(*change_.file);
-    if (const std::string* pattern = rules_.ignoring(change_.path);
-        pattern != nullptr && !is_tied) {
-      rule(is_linked ? Code::linked : Code::ignored, is_linked ? "" : "it matches " + *pattern);
+    if (const std::string* pattern = ignoring(); pattern != nullptr && !is_tied) {
+      if (add_mentioners()) {
+        rule(change_.file ? Code::reach : Code::new_file_reached);
+      } else {
+        rule(is_linked ? Code::linked : Code::ignored, is_linked ? "" : "it matches " + *pattern);
+      }
       return add_folder_listers(false);
     }
     if (is_test_file()) return judge_test_file();
     if (!change_.file) return judge_new_file(is_linked);
+    if (!is_tied && is_linked) add_mentioners();
     if (!is_tied) return is_linked ? rule(Code::linked) : rule_unexplained();
 
     // A module with doctests, say.
@@ -113,8 +117,53 @@ class Judge {
       return rule(Code::trusted);
     }
     judge_edit();
+    add_inline_tests();
     if (edit_.mode_changed) add_reach(*change_.file);
     add_reach_in_blind_batches();
+  }
+
+  // Prose and images inside a Python package are its data, which code finds by computed names.
+  [[nodiscard]] const std::string* ignoring() const {
+    const std::string* pattern = rules_.ignoring(change_.path);
+    const std::string_view name = name_of(change_.path);
+    if (pattern == nullptr || rules_.ignore.matches(change_.path) ||
+        rules_.default_ignore.matches(without_extension(name))) {
+      return pattern;
+    }
+    for (auto folder = folder_of(change_.path); !folder.empty(); folder = folder_of(folder)) {
+      if (map_.find_file(join_path(folder, "__init__.py"))) return nullptr;
+    }
+    return pattern;
+  }
+
+  // A string that names a file shows one reader, not all of them. So it keeps the file from being
+  // ignored, but does not explain it.
+  bool add_mentioners() {
+    if (change_.file) {
+      const bool is_mentioned = finder_.may_reach_a_test(*change_.file);
+      if (is_mentioned) add_reach(*change_.file);
+      return is_mentioned;
+    }
+    bool is_mentioned = false;
+    for (const MentionedGlob& mention : map_.header().mentioned_globs) {
+      if (!Patterns{mention.glob}.matches(change_.path) || !finder_.reaches_a_test(mention.file))
+        continue;
+      is_mentioned = true;
+      add_reach(mention.file);
+    }
+    return is_mentioned;
+  }
+
+  // A declaration edit may add a doctest or a #[test], of which the map cannot know.
+  void add_inline_tests() {
+    if (edit_.kind < EditKind::declaration || !change_.exists() || !record_.own_tests.empty())
+      return;
+    if (!edit_.holds_tests && !map_.outline(*change_.file).holds_tests) return;
+    if (holds(map_.header().inline_test_families, change_.family)) {
+      ruling_.haul.new_containers.push_back(change_.path);
+    } else if (change_.family == Family::rust) {
+      rule(Code::reach_unknown, "it holds tests, and the edit may add one");
+    }
   }
 
   // A file that merely lies in a test folder may be a fixture, unless ids name it.

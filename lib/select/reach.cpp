@@ -6,6 +6,8 @@
 #include <array>
 #include <ranges>
 
+#include "lib/base/lists.h"
+
 namespace testsift {
 
 void Haul::add(TestId test, uint32_t step) {
@@ -28,7 +30,7 @@ void Haul::add_whole(TestRange tests, uint32_t step) {
   hits.push_back({tests, true, step});
 }
 
-void ReachFinder::walk(NodeId start, bool with_guesses, std::vector<bool>& seen,
+void ReachFinder::walk(NodeId start, Trust trust, std::vector<bool>& seen,
                        std::vector<Haul::Step>& steps, const Visitor& visit) const {
   const auto enqueue = [&](NodeId node, uint32_t from) {
     if (seen.at(node)) return;
@@ -44,10 +46,14 @@ void ReachFinder::walk(NodeId start, bool with_guesses, std::vector<bool>& seen,
     const NodeId node = steps[step].node;
     const NodeRecord record = map_->node(node);
     if (!visit(step, node, record)) return;
-    for (const NodeId importer : map_->importers(node)) enqueue(importer, step);
+    for (const NodeId importer : map_->importers(node)) {
+      if (trust != Trust::imports || !std::ranges::binary_search(record.mentioned_by, importer)) {
+        enqueue(importer, step);
+      }
+    }
 
     std::optional<uint32_t>& met = first_met.at(static_cast<size_t>(record.family));
-    if (with_guesses && !met && record.test_match != TestMatch::by_name) {
+    if (trust == Trust::wildcards && !met && record.test_match != TestMatch::by_name) {
       met = step;
       unguessed.push_back(record.family);
     }
@@ -73,6 +79,11 @@ std::optional<std::string> ReachFinder::gap_at(NodeId node, const NodeRecord& re
     return fmt::format("{} was read outside any test", map_->path(node));
   }
   if (!record.own_tests.empty() || record.touched_by_tests != 0) return std::nullopt;
+  if (record.may_hold_unknown_tests && !has_recording_of(record.family) &&
+      !rules_->ignore.matches(map_->path(node))) {
+    return fmt::format("{} defines tests, but is not listed under a suite's \"tests\"",
+                       map_->path(node));
+  }
   if (record.test_match == TestMatch::no && record.touched_outside == 0) return std::nullopt;
 
   const bool has_importers = !map_->importers(node).empty();
@@ -94,7 +105,7 @@ std::optional<std::string> ReachFinder::add_reach(NodeId file, Haul& haul) {
   std::optional<std::string> gap;
   std::array<bool, family_count> has_module_of{};
   std::vector<bool> fresh(walked_ ? 0 : map_->header().node_count);
-  walk(file, true, walked_ ? *walked_ : fresh, haul.steps,
+  walk(file, Trust::wildcards, walked_ ? *walked_ : fresh, haul.steps,
        [&](uint32_t step, NodeId node, const NodeRecord& record) {
          haul.add_whole(record.own_tests, step);
          if (record.touched_by_tests != 0) {
@@ -115,24 +126,25 @@ std::optional<std::string> ReachFinder::add_reach(NodeId file, Haul& haul) {
 void ReachFinder::add_reach_among(NodeId file, const std::vector<bool>& tests, Haul& haul) const {
   const auto is_wanted = [&](TestId test) { return tests.at(test); };
   std::vector<bool> seen(map_->header().node_count);
-  walk(file, true, seen, haul.steps, [&](uint32_t step, NodeId node, const NodeRecord& record) {
-    if (std::ranges::any_of(std::views::iota(record.own_tests.first, record.own_tests.end()),
-                            is_wanted)) {
-      haul.add_whole(record.own_tests, step);
-    }
-    if (record.touched_by_tests == 0) return true;
-    map_->for_each_toucher(node, [&](TestId test, uint8_t) {
-      if (is_wanted(test)) haul.add(test, step);
-    });
-    return true;
-  });
+  walk(file, Trust::wildcards, seen, haul.steps,
+       [&](uint32_t step, NodeId node, const NodeRecord& record) {
+         if (std::ranges::any_of(std::views::iota(record.own_tests.first, record.own_tests.end()),
+                                 is_wanted)) {
+           haul.add_whole(record.own_tests, step);
+         }
+         if (record.touched_by_tests == 0) return true;
+         map_->for_each_toucher(node, [&](TestId test, uint8_t) {
+           if (is_wanted(test)) haul.add(test, step);
+         });
+         return true;
+       });
 }
 
-bool ReachFinder::reaches_a_test(NodeId file) const {
+bool ReachFinder::leads_to_a_test(NodeId file, Trust trust) const {
   bool found = false;
   std::vector<bool> seen(map_->header().node_count);
   std::vector<Haul::Step> steps;
-  walk(file, false, seen, steps, [&](uint32_t, NodeId, const NodeRecord& record) {
+  walk(file, trust, seen, steps, [&](uint32_t, NodeId, const NodeRecord& record) {
     found = !record.own_tests.empty() || record.touched_by_tests != 0 ||
             (record.touched_outside & Touches::opened) != 0;
     return !found;
@@ -146,9 +158,23 @@ std::vector<NodeId> ReachFinder::importers_among(NodeId file,
   if (candidates.empty()) return found;
   std::vector<bool> seen(map_->header().node_count);
   std::vector<Haul::Step> steps;
-  walk(file, true, seen, steps, [&](uint32_t, NodeId node, const NodeRecord&) {
+  walk(file, Trust::wildcards, seen, steps, [&](uint32_t, NodeId node, const NodeRecord&) {
     if (std::ranges::binary_search(candidates, node)) found.push_back(node);
     return found.size() < candidates.size();
+  });
+  return found;
+}
+
+std::optional<NodeId> ReachFinder::importer_handing(NodeId file, std::string_view name) const {
+  const uint64_t bits = name_bits(name);
+  std::optional<NodeId> found;
+  std::vector<bool> seen(map_->header().node_count);
+  std::vector<Haul::Step> steps;
+  walk(file, Trust::wildcards, seen, steps, [&](uint32_t, NodeId node, const NodeRecord& record) {
+    if ((record.handed_bits & bits) == bits && holds(map_->outline(node).handed_names, name)) {
+      found = node;
+    }
+    return !found;
   });
   return found;
 }

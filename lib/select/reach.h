@@ -61,21 +61,34 @@ class ReachFinder {
   void add_reach_among(NodeId file, const std::vector<bool>& tests, Haul& haul) const;
 
   // Whether evidence or plain imports lead to any test. Guesses do not count.
-  [[nodiscard]] bool reaches_a_test(NodeId file) const;
+  [[nodiscard]] bool reaches_a_test(NodeId file) const {
+    return leads_to_a_test(file, Trust::imports);
+  }
+  // The same, where a string that names a file counts too.
+  [[nodiscard]] bool may_reach_a_test(NodeId file) const {
+    return leads_to_a_test(file, Trust::mentions);
+  }
 
   // Those of `candidates` (sorted) that are `file` or import it, at any distance.
   [[nodiscard]] std::vector<NodeId> importers_among(NodeId file,
                                                     std::span<const NodeId> candidates) const;
 
+  // The nearest file that is `file` or imports it, and whose top-level calls take `name` as a
+  // value.
+  [[nodiscard]] std::optional<NodeId> importer_handing(NodeId file, std::string_view name) const;
+
   // From now on, `add_reach` skips what an earlier call has walked.
   void remember_walks() { walked_.emplace(map_->header().node_count); }
 
  private:
+  // The least sure kind of edge that a walk follows.
+  enum class Trust : uint8_t { imports, mentions, wildcards };
   using Visitor = std::function<bool(uint32_t step, NodeId node, const NodeRecord& record)>;
 
   // Breadth first, so that chains are shortest, until `visit` returns false.
-  void walk(NodeId start, bool with_guesses, std::vector<bool>& seen,
-            std::vector<Haul::Step>& steps, const Visitor& visit) const;
+  void walk(NodeId start, Trust trust, std::vector<bool>& seen, std::vector<Haul::Step>& steps,
+            const Visitor& visit) const;
+  [[nodiscard]] bool leads_to_a_test(NodeId file, Trust trust) const;
   [[nodiscard]] std::optional<std::string> gap_at(NodeId node, const NodeRecord& record) const;
   [[nodiscard]] bool has_recording_of(Family family) const;
 

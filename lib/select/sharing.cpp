@@ -65,6 +65,16 @@ SharingFindings find_sharing(const ImpactMap& map, const ReachFinder& finder, No
   }
   if (runners.empty()) return findings;
 
+  for (const Function& function : edited) {
+    const std::string_view name =
+        std::string_view(function.name).substr(function.name.rfind('.') + 1);
+    if (const std::optional<NodeId> holder = finder.importer_handing(file, name)) {
+      findings.cause = fmt::format("{} hands {} to code that may keep its results",
+                                   map.path(*holder), function.name);
+      return findings;
+    }
+  }
+
   std::vector<NodeId> callers = finder.importers_among(file, ran_beside);
   append(callers, findings.keepers);
   if (!callers.empty()) {

@@ -1,5 +1,6 @@
 #include "lib/source/graph.h"
 
+#include <algorithm>
 #include <array>
 #include <map>
 
@@ -10,6 +11,7 @@
 #include "lib/source/go/resolve.h"
 #include "lib/source/java/resolve.h"
 #include "lib/source/javascript/resolve.h"
+#include "lib/source/link/import_list.h"
 #include "lib/source/link/linker.h"
 #include "lib/source/python/resolve.h"
 #include "lib/source/ruby/resolve.h"
@@ -33,16 +35,49 @@ constexpr std::array resolvers{
     Resolver{Family::c, link_c},
 };
 
+std::string glob_of(std::string_view literal) {
+  return contains(name_of(literal), "*") ? '*' + std::string(without_leading_dots(literal)) : "";
+}
+
 // The files that a literal may name, whichever folder it is read from. A literal whose folders fit
 // nothing, as when they are computed, is matched by its last component.
-NodeList mentioned_files(Linker& linker, std::string_view literal) {
-  const std::string name(name_of(literal));
-  if (contains(name, "*")) return linker.matching('*' + std::string(without_leading_dots(literal)));
-  const std::string suffix(without_leading_dots(literal));
-  NodeList files = linker.index().ending_with(suffix);
-  if (!files.empty()) return linker.bundle("files named " + suffix, std::move(files));
-  append(files, linker.index().named(name));
-  return linker.bundle("files named " + name, std::move(files));
+NodeList mentioned_files(const TreeIndex& index, std::string_view literal) {
+  if (const std::string glob = glob_of(literal); !glob.empty()) return index.matching(glob);
+  NodeList files = index.ending_with(without_leading_dots(literal));
+  if (files.empty()) append(files, index.named(name_of(literal)));
+  return files;
+}
+
+// A data file that nothing imports needs no guesses: every test runs for it, unless a recording or
+// the config knows its readers.
+NodeList guessed_files(Linker& linker, const std::string& literal,
+                       const std::vector<bool>& is_imported) {
+  NodeList files = mentioned_files(linker.index(), literal);
+  if (!names_prose(literal)) std::erase_if(files, [&](NodeId file) { return !is_imported[file]; });
+  return linker.bundle("files that may be " + literal, std::move(files));
+}
+
+// This comes last, to tell guesses from the edges that are sure.
+void link_literals(const SourceTree& tree, Linker& linker, ImportGraph& graph) {
+  const std::vector<bool> is_imported = linker.find_imported();
+  Memo<NodeList> guesses;
+  for (NodeId file = 0; file < tree.paths.size(); ++file) {
+    NodeList guessed;
+    for (const Import& import : tree.imports[file]) {
+      if (import.kind != Import::Kind::literal) continue;
+      const std::string& literal = import.specifier;
+      append(guessed,
+             guesses.get(literal, [&] { return guessed_files(linker, literal, is_imported); }));
+      if (const std::string glob = glob_of(literal); !glob.empty() && names_prose(literal)) {
+        graph.mentioned_globs.push_back({as_fnmatch(glob), file});
+      }
+    }
+    Links& links = graph.links[file];
+    std::erase_if(guessed, [&](NodeId node) { return std::ranges::count(links.targets, node); });
+    std::ranges::sort(guessed);
+    linker.link_all(file, guessed);
+    links.guesses = std::move(guessed);
+  }
 }
 
 }  // namespace
@@ -59,7 +94,8 @@ ImportGraph link_imports(const SourceTree& tree) {
         graph.links[file].computed_lines.push_back(import.line);
       } else if (import.kind == Import::Kind::mention) {
         linker.link_all(file, mentions.get(import.specifier, [&] {
-          return mentioned_files(linker, import.specifier);
+          return linker.bundle("files named " + import.specifier,
+                               mentioned_files(linker.index(), import.specifier));
         }));
       }
     }
@@ -68,6 +104,7 @@ ImportGraph link_imports(const SourceTree& tree) {
     const NodeList& files = files_by_family[resolver.family];
     if (!files.empty()) resolver.link(linker, files);
   }
+  link_literals(tree, linker, graph);
   linker.finish();
   return graph;
 }

@@ -97,6 +97,11 @@ TEST(JavaScriptOutline, SeesSharing) {
   cases.expect_given_calls(false, {"function f() { a = g() }"});
 }
 
+TEST(JavaScriptOutline, ListsNamesHandedToLoadingCalls) {
+  const Outline outline = cases.outline("import { a as b } from 'm'; new Pool(b, { c, key: m.d })");
+  EXPECT_EQ(outline.handed_names, (std::vector<std::string>{"a", "b", "c", "d"}));
+}
+
 TEST(JavaScriptOutline, ListsCallsMadeWhileLoading) {
   EXPECT_EQ(cases.loading_calls(R"(const a = 1;
 const b = new B();

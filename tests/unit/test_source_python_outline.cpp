@@ -122,6 +122,26 @@ TEST(PythonOutline, SeesSharingFunctionsCallWhatTheyAreGiven) {
                            {"def f(make):\n  return make()\n", "def f(k):\n  D[k] = load(k)\n"});
 }
 
+TEST(PythonOutline, SeesModuleStateThatACallFills) {
+  cases.expect_sharing(Sharing::cached, {"def f():\n  if not D:\n    fill(D)\n",
+                                         "def f():\n  if C.r is None:\n    C.load()\n"});
+  cases.expect_sharing(Sharing::none, {"def f(k):\n  if k in D:\n    return show(D[k])\n",
+                                       "def f(d):\n  if not d:\n    fill(d)\n"});
+}
+
+TEST(PythonOutline, AMethodOfAGivenValueIsGivenCode) {
+  cases.expect_given_calls(true, {"@cache\ndef f(a):\n  for b in a:\n    b.rate()\n",
+                                  "@cache\ndef f(self):\n  return self.source.rate()\n",
+                                  "def f(a):\n  if a not in D:\n    D[a] = a.rate()\n"});
+  cases.expect_given_calls(false, {"@cache\ndef f(a):\n  return tax.rate(a.upper())\n"});
+}
+
+TEST(PythonOutline, ListsNamesHandedToLoadingCalls) {
+  const Outline outline =
+      cases.outline("from m import a as b\nX = f(b, g(), key=[m.c])\ndef h():\n  f(d)\n");
+  EXPECT_EQ(outline.handed_names, (std::vector<std::string>{"a", "b", "c"}));
+}
+
 TEST(PythonOutline, ListsCallsMadeWhileLoading) {
   EXPECT_EQ(cases.loading_calls(R"(A = 1
 B = [

@@ -133,6 +133,12 @@ void visit_unary(Node unary, Outliner& outliner) {
   outliner.state().change_inside(outliner.path(unary), Change::alters, unary);
 }
 
+void visit_import_specifier(Node specifier, Outliner& outliner) {
+  if (const Node alias = specifier.field("alias")) {
+    outliner.note_alias(alias.text(), specifier.field("name").text());
+  }
+}
+
 void visit_loop(Node loop, Outliner& outliner) {
   if (loop.field("kind")) outliner.state().declare(loop.field("left"), loop.field("right"));
 }
@@ -175,6 +181,7 @@ const OutlineRules& javascript_outline_rules() {
       .visits = {{"call_expression", visit_call},
                  {"unary_expression", visit_unary},
                  {"for_in_statement", visit_loop},
+                 {"import_specifier", visit_import_specifier},
                  {"field_definition public_field_definition", visit_field}},
       .function_parts = function_parts,
       .is_inline = is_inline,

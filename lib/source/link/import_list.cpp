@@ -18,14 +18,17 @@ constexpr std::string_view prose_extensions =
 constexpr std::string_view prose_names =
     " AUTHORS CHANGELOG CHANGES CODEOWNERS CONTRIBUTING CONTRIBUTORS COPYING HISTORY LICENCE"
     " LICENSE MAINTAINERS NEWS NOTICE README ";
+constexpr std::string_view data_extensions =
+    " .cfg .conf .css .csv .gql .graphql .htm .html .ini .j2 .json .json5 .jsonc .jsonl .properties"
+    " .proto .snap .sql .tmpl .toml .tsv .xml .yaml .yml ";
+
+}  // namespace
 
 bool names_prose(std::string_view path) {
   const std::string_view name = name_of(path);
   return is_listed(lower_case(extension_of(name)), prose_extensions) ||
          is_listed(name.substr(0, name.find_first_of(".-_")), prose_names);
 }
-
-}  // namespace
 
 bool is_name(std::string_view text, std::string_view extra) {
   return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
@@ -52,8 +55,8 @@ void ImportList::add(Import::Kind kind, std::string_view specifier) {
 
 void ImportList::add_literal(std::string_view content) {
   if (content.size() <= longest_path && !contains(content, "\n") && !contains(content, "://") &&
-      names_prose(content)) {
-    add(Import::Kind::mention, content);
+      (names_prose(content) || is_listed(extension_of(content), data_extensions))) {
+    add(Import::Kind::literal, content);
   }
 }
 

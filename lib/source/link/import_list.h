@@ -20,6 +20,9 @@ inline bool is_any_of(std::string_view word, std::initializer_list<std::string_v
 // True for "a" and "a.b_c", where `extra` is ".". Bytes beyond ASCII count as letters.
 bool is_name(std::string_view text, std::string_view extra = "");
 
+// Prose and images, which are ignored unless something depends on them.
+bool names_prose(std::string_view path);
+
 // The runs of characters between any of `separators`.
 std::vector<std::string_view> words_of(std::string_view text, std::string_view separators);
 
@@ -31,8 +34,7 @@ class ImportList {
   void move_to(Node node) { line_ = ts_node_start_point(node.raw()).row + 1; }
 
   void add(Import::Kind kind, std::string_view specifier = "");
-  // Notes the content of any string literal if it names prose or an image, which are ignored
-  // unless something depends on them.
+  // Notes the content of any string literal if it names prose, an image or a data file.
   void add_literal(std::string_view content);
 
   [[nodiscard]] bool holds(Import::Kind kind) const;

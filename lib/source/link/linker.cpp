@@ -31,6 +31,16 @@ void Linker::mark_unresolved(NodeId file, std::string_view specifier) {
   if (unresolved.empty()) unresolved = specifier;
 }
 
+std::vector<bool> Linker::find_imported() const {
+  std::vector<bool> is_imported(graph_.links.size());
+  for (NodeId node = 0; node < graph_.links.size(); ++node) {
+    for (const NodeId target : graph_.links[node].targets) {
+      if (target != node) is_imported[target] = true;
+    }
+  }
+  return is_imported;
+}
+
 NodeId Linker::hub(const std::string& name) {
   return hubs_.get(name, [&] {
     graph_.hub_names.push_back(name);

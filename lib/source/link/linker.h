@@ -55,6 +55,9 @@ class Linker {
   // Only a plain import can leave its file unresolved.
   void link(NodeId from, const Import& import, const Resolution& resolution);
   void mark_unresolved(NodeId file, std::string_view specifier);
+  void mark_tests(NodeId file) { graph_.links[file].defines_tests = true; }
+  // By NodeId, whether anything depends on it so far.
+  [[nodiscard]] std::vector<bool> find_imported() const;
 
   // The hub of this name, which is made on first use, and is empty then.
   NodeId hub(const std::string& name);

@@ -17,7 +17,8 @@ std::span<const Item> listed(const ByText<std::vector<Item>>& lists, std::string
   return found == lists.end() ? std::span<const Item>() : found->second;
 }
 
-// Turns `**/`, `{a,b}` and `@(a|b)` into `*`.
+}  // namespace
+
 std::string as_fnmatch(std::string_view glob) {
   std::string pattern;
   while (!glob.empty()) {
@@ -32,8 +33,6 @@ std::string as_fnmatch(std::string_view glob) {
   }
   return pattern;
 }
-
-}  // namespace
 
 TreeIndex::TreeIndex(std::span<const std::string_view> sorted_paths) : paths_(sorted_paths) {
   by_path_.reserve(paths_.size());

@@ -56,6 +56,9 @@ class TreeIndex {
   ByText<std::vector<std::string_view>> folders_by_name_;
 };
 
+// Turns `**/`, `{a,b}` and `@(a|b)` into `*`.
+std::string as_fnmatch(std::string_view glob);
+
 bool ends_with_components(std::string_view path, std::string_view suffix);
 
 // `folder`, each folder above it, and last the root.

@@ -4,6 +4,8 @@
 #include <cctype>
 
 #include "lib/base/hash.h"
+#include "lib/base/lists.h"
+#include "lib/base/text.h"
 #include "lib/source/outline/lines.h"
 
 namespace testsift {
@@ -95,9 +97,11 @@ void Outliner::apply_roles(Frame& frame) {
   if (kind.is(Role::call) && frame.sink == Sink::declaration) {
     note_loading_call(node);
     read_wrapping_call(node);
+    read_handed_names(node);
   }
   state_.move_to(node.start(), frame.scope);
   state_.read(node, kind);
+  if (kind.is(Role::call) && open_ && is_result_unused()) state_.read_command(node);
   if (kind.visit) kind.visit(node, *this);
 }
 
@@ -153,6 +157,36 @@ void Outliner::read_wrapping_call(Node call) {
   }
 }
 
+// What is called may keep a function that it is given, and the results of calling it.
+void Outliner::read_handed_names(Node call) {
+  if (is_deferred(call)) return;
+  Node keyword;
+  call.field("arguments").walk([&](Node node) {
+    const NodeKind& kind = grammar_.kind_of(node);
+    if (node == keyword || kind.is(Role::call) || kind.is(Role::function)) return false;
+    if (node.type() == "keyword_argument") keyword = node.field("name");
+    if (!kind.is(Role::name) && !kind.is(Role::access) &&
+        node.type() != "shorthand_property_identifier") {
+      return true;
+    }
+    handed_names_.insert(kind.is(Role::access) ? path(node).last : node.text());
+    return false;
+  });
+}
+
+bool Outliner::is_deferred(Node node) const {
+  return deferred_.start() <= node.start() && node.start() < deferred_.end();
+}
+
+bool Outliner::is_result_unused() const {
+  size_t levels = 1;
+  while (ancestor(levels).type().starts_with("await")) ++levels;
+  const Node parent = ancestor(levels);
+  if (!parent || parent.field("condition") == ancestor(levels - 1)) return false;
+  return is_listed(parent.type(), "expression_statement if_modifier unless_modifier") ||
+         grammar_.kind_of(parent).is(Role::statements);
+}
+
 bool Outliner::is_caching_wrapper(std::string_view name) const {
   if (name.starts_with('@')) name.remove_prefix(1);
   return names_caching_wrapper(name) || caching_aliases_.contains(name);
@@ -168,7 +202,7 @@ bool Outliner::may_be_unlisted_function(Node argument) const {
 }
 
 void Outliner::note_loading_call(Node node) {
-  if (deferred_.start() <= node.start() && node.start() < deferred_.end()) return;
+  if (is_deferred(node)) return;
   // Coverage may mark only the first line of the statement.
   const Node statement = frames_[frames_.back().statement].node;
   outline_.loading_calls.push_back(
@@ -244,6 +278,13 @@ void Outliner::finish() {
     }
   }
   outline_.loading_calls = ranges_without(std::move(outline_.loading_calls), bodies);
+
+  for (const std::string_view name : handed_names_) {
+    if (!name.empty()) outline_.handed_names.emplace_back(name);
+    const auto alias = aliases_.find(name);
+    if (alias != aliases_.end()) outline_.handed_names.emplace_back(alias->second);
+  }
+  sort_distinct(outline_.handed_names);
 
   // `get = cache(compute)` makes a caching function of an imported one, with no line of its own.
   for (const std::string_view name : wrapped_names_) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -36,6 +37,7 @@ class Outliner {
   void defer_calls(Node node) { deferred_ = node; }
   void note_loading_call(Node node);
   void note_caching_alias(std::string_view name) { caching_aliases_.insert(name); }
+  void note_alias(std::string_view alias, std::string_view name) { aliases_[alias] = name; }
   void note_yield();
   // Part of the body may run after the call has returned.
   void note_late_work();
@@ -75,6 +77,9 @@ class Outliner {
   void read_token(Node token, Sink sink);
   void read_decorator(Node decorator, Sink sink);
   void read_wrapping_call(Node call);
+  void read_handed_names(Node call);
+  [[nodiscard]] bool is_deferred(Node node) const;
+  [[nodiscard]] bool is_result_unused() const;
   [[nodiscard]] bool is_caching_wrapper(std::string_view name) const;
   [[nodiscard]] bool may_be_unlisted_function(Node argument) const;
   void enter_function(Frame& frame);
@@ -96,6 +101,8 @@ class Outliner {
   uint32_t cached_until_ = 0;                 // The end of such a call.
   std::set<std::string_view> wrapped_names_;  // Those of them that may be another file's functions.
   std::set<std::string_view> caching_aliases_;
+  std::map<std::string_view, std::string_view> aliases_;  // Of imported names.
+  std::set<std::string_view> handed_names_;
   Node deferred_;
   SettledComments settled_comments_;
   std::string_view last_word_;

@@ -52,11 +52,23 @@ void StateWatch::judge(std::vector<Function>& functions) const {
         std::ranges::any_of(summary.first_tests, is_filled_later)) {
       function.sharing = Sharing::cached;
     }
+    // `if not RATES: fill(RATES)`
+    const auto is_commanded = [&](std::string_view name) {
+      return summary.commanded_globals.contains(name);
+    };
+    if (function.sharing == Sharing::none &&
+        std::ranges::any_of(summary.tested_globals, is_commanded)) {
+      function.sharing = Sharing::cached;
+    }
+    const bool keeps_result =
+        function.sharing == Sharing::cached ||
+        (function.sharing == Sharing::writes_state && !summary.tested_globals.empty());
     // A member that this file does not define may be a callable that the instance was handed.
     const auto is_foreign = [&](std::string_view name) { return !fills_by_method.contains(name); };
     function.calls_given_code =
         function.sharing != Sharing::none &&
-        (summary.calls_given_code || std::ranges::any_of(summary.called_members, is_foreign));
+        (summary.calls_given_code || (keeps_result && summary.calls_given_method) ||
+         std::ranges::any_of(summary.called_members, is_foreign));
   }
 }
 
@@ -71,6 +83,18 @@ void StateWatch::read(Node node, const NodeKind& kind) {
   if (kind.is(Role::condition)) test(kind.first(Role::condition, node));
   if (kind.is(Role::binary)) read_binary(node);
   if (kind.is(Role::call) && kind.is(Role::access)) read_call(node);
+}
+
+void StateWatch::read_command(Node call) {
+  std::vector<AccessPath> operands;
+  if (const AccessPath callee = path(call); callee.steps > 0) operands.push_back(callee);
+  for (const Node argument : call.field("arguments").named_children()) {
+    if (const AccessPath operand = path(argument); !operand.computed) operands.push_back(operand);
+  }
+  for (const AccessPath& operand : operands) {
+    const Place place = place_of(operand);
+    if (place.owner == Owner::shared) summaries_.back().commanded_globals.insert(place.member);
+  }
 }
 
 void StateWatch::note(Sharing sharing) {
@@ -105,7 +129,7 @@ void StateWatch::declare_parameters(Node parameters) {
   if (!in_function_) return;
   for (const Node target : targets_of(parameters, grammar_)) {
     if (target.text() == "self") continue;
-    variables_[target.text()].push_back({.scope = scope_});
+    variables_[target.text()].push_back({.is_given = true, .scope = scope_});
   }
 }
 
@@ -140,6 +164,7 @@ StateWatch::Variable StateWatch::holding(Node value) {
   const Variable* origin = find(source.root);
   return {.place = place_of(source),
           .is_copy = source.computed || (origin && origin->is_copy),
+          .is_given = origin && origin->is_given,
           .scope = scope_};
 }
 
@@ -211,6 +236,11 @@ void StateWatch::read_callee(const AccessPath& callee) {
              (variable && callee.steps == 0)) {
     if (!callee.root.empty()) note_given_call();
   }
+  const bool is_of_member = place.owner == Owner::instance && place.steps > 1;
+  if ((is_of_member || (variable && variable->is_given)) && !is_builtin_method(callee.last) &&
+      !names_cache(place.member)) {
+    summaries_.back().calls_given_method = true;
+  }
   if (names_cache(callee.last) ||
       (place.owner != Owner::local && (names_cache(place.member) || names_cache(callee.member)))) {
     note(Sharing::cached);
@@ -223,6 +253,10 @@ void StateWatch::test(const AccessPath& path) {
   if (place.owner == Owner::instance && !place.member.empty()) {
     summaries_.back().first_tests.try_emplace(place.member, offset_);
   }
+  const bool reads_state =
+      !path.computed || is_listed(path.last, "containsKey empty? has isEmpty is_empty key? nil?");
+  if (place.owner == Owner::shared && reads_state)
+    summaries_.back().tested_globals.insert(place.member);
 }
 
 void StateWatch::change_inside(AccessPath path, Change change, Node at) {

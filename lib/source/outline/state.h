@@ -43,6 +43,8 @@ class StateWatch {
   }
   // Reads a node that has one of the roles which concern variables.
   void read(Node node, const NodeKind& kind);
+  // A call made for its effect may fill its receiver or an argument.
+  void read_command(Node call);
 
   void note(Sharing sharing);
   void note_given_call();
@@ -64,17 +66,21 @@ class StateWatch {
     int steps = 0;            // From the instance.
   };
   struct Variable {
-    Place place;           // What it was set from.
-    bool is_copy = false;  // It holds something computed from `place`, not a part of it.
+    Place place;            // What it was set from.
+    bool is_copy = false;   // It holds something computed from `place`, not a part of it.
+    bool is_given = false;  // It is a parameter, or comes from one.
     Scope scope;
   };
   struct Summary {
     Sharing sharing = Sharing::none;
     bool calls_given_code = false;
+    bool calls_given_method = false;  // Of a parameter, or of what a member holds.
     bool constructs = false;
     std::map<std::string_view, uint32_t> first_tests;  // Members of the instance, with offsets.
     std::map<std::string_view, uint32_t> last_fills;
     std::set<std::string_view> called_members;
+    std::set<std::string_view> tested_globals;
+    std::set<std::string_view> commanded_globals;
   };
 
   Variable* find(std::string_view name);

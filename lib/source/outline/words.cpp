@@ -56,7 +56,7 @@ bool names_cache(std::string_view name) {
 }
 
 bool names_caching_wrapper(std::string_view name) {
-  return contains_any(lower_case(name), "cache memo singleton once lazy reify");
+  return contains_any(lower_case(name), "cache memo singleton once lazy reify defaultdict");
 }
 
 Change change_by_method(std::string_view method) {
@@ -72,6 +72,15 @@ Change change_by_method(std::string_view method) {
     previous = std::move(word);
   }
   return Change::none;
+}
+
+bool is_builtin_method(std::string_view method) {
+  constexpr std::string_view reading =
+      "containsKey copy count decode encode endswith endsWith equals format has includes index "
+      "indexOf isEmpty items join keys length lower lstrip replace rstrip size slice split "
+      "splitlines startswith startsWith strip substring toLowerCase toUpperCase trim upper values";
+  return is_listed(method, reading) ||
+         is_listed(method, "add append clear extend insert pop push setdefault");
 }
 
 }  // namespace testsift

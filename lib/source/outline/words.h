@@ -26,4 +26,7 @@ enum class Change : unsigned char {
 // What a method of this name does to its receiver.
 Change change_by_method(std::string_view method);
 
+// Whether strings or collections have a method of this name, so that it is hardly the project's.
+bool is_builtin_method(std::string_view method);
+
 }  // namespace testsift

@@ -85,9 +85,26 @@ class PythonReader {
       return false;
     }
     if (type == "call") read_call(node);
+    if (ts_node_start_point(node.raw()).column == 0) read_definition(node);
     if (type == "string_content") read_literal(node.text());
     if (type == "assignment" || type == "augmented_assignment") read_setting(node);
     return true;
+  }
+
+  void read_definition(Node node) {
+    const std::string_view type = node.type();
+    if (type == "decorator") {
+      const std::string_view callee = node.text().substr(0, node.text().find('('));
+      if (contains(callee, "fixture")) list_.add(Kind::declares, declares_fixtures);
+    } else if (type == "function_definition") {
+      const std::string_view name = node.field("name").text();
+      if (name.starts_with("test")) list_.add(Kind::declares, declares_tests);
+      if (name.starts_with("pytest_")) list_.add(Kind::declares, declares_hooks);
+    } else if (type == "class_definition" &&
+               (contains(node.text(), "def test") ||
+                contains(node.field("superclasses").text(), "Test"))) {
+      list_.add(Kind::declares, declares_tests);
+    }
   }
 
   void read_from_import(Node statement) {
@@ -111,6 +128,8 @@ class PythonReader {
         (function.type() == "attribute" ? function.field("attribute") : function).text();
     if (is_any_of(name, {"import_module", "__import__", "importorskip", "run_module"})) {
       read_import_call(name, call.field("arguments"));
+    } else if (name == "resolve_name" || name == "import_string") {
+      read_object_name(evaluate(call.field("arguments").named_child(0)));
     } else if (name == "iter_modules" || name == "walk_packages") {
       read_package_scan(call.field("arguments").named_child(0).text());
     } else if (is_any_of(name, {"spec_from_file_location", "SourceFileLoader", "run_path"})) {
@@ -138,6 +157,14 @@ class PythonReader {
     } else {
       list_.add(function == "importorskip" ? Kind::soft : Kind::plain, name.start);
     }
+  }
+
+  // "shop.tax:RATE" or "shop.tax.RATE".
+  void read_object_name(const KnownText& name) {
+    const size_t colon = name.start.find(':');
+    if (name.start.empty()) return list_.add(Kind::computed);
+    const bool is_whole = name.whole || colon != std::string::npos;
+    list_.add(is_whole ? Kind::soft : Kind::prefix, name.start.substr(0, colon));
   }
 
   // In `plugins.__path__`, `plugins` may be an absolute name or have been imported from nearby.

@@ -178,6 +178,7 @@ void visit_alias(Node alias, Outliner& outliner) {
 }
 
 void visit_import_alias(Node import, Outliner& outliner) {
+  outliner.note_alias(import.field("alias").text(), last_name(import.field("name").text()));
   if (names_caching_wrapper(last_name(import.field("name").text()))) {
     outliner.note_caching_alias(import.field("alias").text());
   }

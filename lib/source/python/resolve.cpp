@@ -6,6 +6,7 @@
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
 #include "lib/source/link/import_list.h"
+#include "lib/source/python/imports.h"
 #include "lib/source/python/standard_modules.h"
 
 namespace testsift {
@@ -22,6 +23,32 @@ bool is_python(std::string_view path) {
 
 bool is_test(std::string_view name) {
   return name.starts_with("test_") || name.ends_with("_test.py") || name == "tests.py";
+}
+
+bool declares(const Linker& linker, NodeId file, std::string_view what) {
+  return std::ranges::any_of(linker.imports(file), [&](const Import& import) {
+    return import.kind == Kind::declares && import.specifier == what;
+  });
+}
+
+bool may_be_test(const Linker& linker, NodeId file) {
+  return is_test(name_of(linker.index().path(file))) || declares(linker, file, declares_tests);
+}
+
+// pytest loads a plug-in by `-p` or an entry point, for every test. Hooks work in no other way,
+// but fixtures can also be imported.
+void link_plugins(Linker& linker, const NodeList& files) {
+  const std::vector<bool> is_imported = linker.find_imported();
+  NodeList plugins;
+  std::ranges::copy_if(files, std::back_inserter(plugins), [&](NodeId file) {
+    return name_of(linker.index().path(file)) != "conftest.py" && !may_be_test(linker, file) &&
+           (declares(linker, file, declares_hooks) ||
+            (declares(linker, file, declares_fixtures) && !is_imported[file]));
+  });
+  plugins = linker.bundle("pytest plug-ins", std::move(plugins));
+  for (const NodeId file : files) {
+    if (may_be_test(linker, file)) linker.link_all(file, plugins);
+  }
 }
 
 // How far a dotted name leads from one folder.
@@ -53,7 +80,8 @@ class PythonLinker {
     const std::string_view folder = folder_of(path);
     const bool is_init = name_of(without_extension(path)) == "__init__";
     linker_.link_all(file, enclosing_package(is_init ? folder_of(folder) : folder));
-    if (is_test(name_of(path))) {
+    if (declares(linker_, file, declares_tests)) linker_.mark_tests(file);
+    if (may_be_test(linker_, file)) {
       linker_.link_all(
           file, conftests_.get(folder, [&] { return index_.all_above(folder, "conftest.py"); }));
     }
@@ -199,6 +227,7 @@ class PythonLinker {
 void link_python(Linker& linker, const NodeList& files) {
   PythonLinker python(linker, files);
   for (const NodeId file : files) python.link(file);
+  link_plugins(linker, files);
 }
 
 }  // namespace testsift
