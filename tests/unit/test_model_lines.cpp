@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 #include <set>
 
@@ -14,7 +15,8 @@ struct RandomLines {
 
   explicit RandomLines(std::mt19937& random) {
     const uint32_t span = random() % 2 == 0 ? 200 : 20'000;
-    for (auto count = random() % 20; count > 0; --count) lines.add(*truth.insert(1 + random() % span).first);
+    for (auto count = random() % 20; count > 0; --count)
+      lines.add(*truth.insert(1 + random() % span).first);
   }
 };
 
@@ -30,7 +32,8 @@ TEST(LineSet, AgreesWithAPlainSet) {
     EXPECT_EQ(unpacked.list(), std::vector(one.truth.begin(), one.truth.end())) << seed;
     EXPECT_EQ(unpacked.last(), one.truth.empty() ? 0 : *one.truth.rbegin()) << seed;
 
-    const bool overlap = std::ranges::any_of(one.truth, [&](uint32_t line) { return other.truth.contains(line); });
+    const bool overlap =
+        std::ranges::any_of(one.truth, [&](uint32_t line) { return other.truth.contains(line); });
     EXPECT_EQ(one.lines.overlaps(other.lines), overlap) << seed;
     EXPECT_EQ(one.lines.overlaps_packed(other.lines.packed()), overlap) << seed;
   }
