@@ -4,6 +4,7 @@
 
 #include "lib/base/lists.h"
 #include "lib/base/parallel.h"
+#include "lib/merge/sharers.h"
 
 namespace testsift {
 namespace {
@@ -14,8 +15,7 @@ constexpr size_t files_per_wave = 1024;
 struct FileResult {
   std::string touches_cell;
   std::string lines_cell;
-  std::vector<TestId> ran_sharing_code;
-  std::vector<TestId> ran_sharing_callers;  // Of code that was handed to them.
+  std::vector<SharingRun> sharing_runs;
   std::vector<TestId> ran_computed_imports;
   std::vector<TestId> started_processes;
   SuiteList user_suites;
@@ -100,7 +100,8 @@ class FilePass {
 
     FileResult result{.touches_cell = file.touches_cell(), .lines_cell = file.lines_cell()};
     find_process_starts(file, outline, result);
-    find_sharing(file, outline, result);
+    result.sharing_runs = find_sharing_runs(id, input_.source.family(id), file, outline);
+    result.is_unmeasured_sharer = has_unmeasured_sharing(file, outline);
     find_computed_imports(input_.source.graph().links[id], file, outline, result);
     if (!input_.suites_by_test.empty()) find_user_suites(file, result);
     return result;
@@ -108,7 +109,8 @@ class FilePass {
 
   // The runner's own settings may take it for a test file, as pytest's `python_files` can.
   [[nodiscard]] bool may_hold_unknown_tests(NodeId id) const {
-    if (!input_.source.graph().links[id].defines_tests || !input_.source.importers(id).empty()) {
+    if (!input_.has_unusual_test_names || !input_.source.graph().links[id].defines_tests ||
+        !input_.source.importers(id).empty()) {
       return false;
     }
     const std::string& path = input_.snapshot.files[id].path;
@@ -153,21 +155,6 @@ class FilePass {
     }
   }
 
-  void find_sharing(const MergedFile& file, const Outline& outline, FileResult& result) const {
-    LineSet sharing;
-    LineSet calling_given_code;
-    for (const Function& function : outline.functions) {
-      if (function.sharing == Sharing::none) continue;
-      // A body with no line of its own cannot be seen to run.
-      const bool is_visible = function.body.first != 0 && !file.all_lines.empty();
-      result.is_unmeasured_sharer |= !is_visible;
-      if (is_visible) (function.calls_given_code ? calling_given_code : sharing).add(function.body);
-    }
-    for (const LineRange& call : outline.loading_calls) sharing.add(call);
-    result.ran_sharing_code = file.tests_that_ran(sharing);
-    result.ran_sharing_callers = file.tests_that_ran(calling_given_code);
-  }
-
   void find_computed_imports(const Links& links, const MergedFile& file, const Outline& outline,
                              FileResult& result) const {
     const auto tests = tests_that_ran_around(links.computed_lines, file, outline);
@@ -205,10 +192,9 @@ class FilePass {
   }
 
   void collect(NodeId file, const FileResult& result) {
-    for (const TestId test : result.ran_sharing_code)
-      findings_.sharers[test].push_back({file, false});
-    for (const TestId test : result.ran_sharing_callers)
-      findings_.sharers[test].push_back({file, true});
+    for (const SharingRun& run : result.sharing_runs) {
+      for (const TestId test : run.tests) findings_.sharers[test].push_back(run.sharer);
+    }
     if (result.is_unmeasured_sharer) findings_.unmeasured_sharers.push_back(file);
     if (result.starts_processes) findings_.process_starters.push_back(file);
     append(findings_.tests_with_children, result.started_processes);

@@ -19,6 +19,7 @@ struct FilePassInput {
   std::span<const ResolvedLog> logs;
   const TestTable& table;
   std::span<const SuiteList> suites_by_test;  // Empty without configured suites.
+  bool has_unusual_test_names;
   const ProgressListener& listener;
 };
 

@@ -29,9 +29,10 @@ class Merge {
     table_ = make_test_table(header_.batches, logs_, snapshot_, source_, request_.rules);
     require_tests_in_scopes();
     assign_suites();
-    findings_ = merge_files({snapshot_, source_, request_.rules, request_.evidence, logs_, table_,
-                             suites_by_test_, request_.listener},
-                            sink_);
+    findings_ = merge_files(
+        {snapshot_, source_, request_.rules, request_.evidence, logs_, table_, suites_by_test_,
+         has_unusual_test_names(table_, snapshot_, source_), request_.listener},
+        sink_);
     check_line_counts();
     check_checksums();
     judge_completeness();

@@ -7,6 +7,7 @@
 
 #include "lib/base/lists.h"
 #include "lib/base/paths.h"
+#include "lib/base/text.h"
 #include "lib/source/facts.h"
 
 namespace testsift {
@@ -200,6 +201,26 @@ class TableMaker {
 TestTable make_test_table(std::span<const Batch> batches, std::span<const ResolvedLog> logs,
                           const Snapshot& snapshot, const SourceIndex& source, const Rules& rules) {
   return TableMaker(batches, snapshot, source, rules).make(logs);
+}
+
+bool has_unusual_test_names(const TestTable& table, const Snapshot& snapshot,
+                            const SourceIndex& source) {
+  std::vector<NodeId> settings;
+  for (NodeId file = 0; file < snapshot.files.size(); ++file) {
+    if (table.test_matches[file] == TestMatch::no && !table.own_tests[file].empty() &&
+        source.graph().links[file].defines_tests) {
+      return true;
+    }
+    const std::string& path = snapshot.files[file].path;
+    if (source.family(file) == Family::none && snapshot.files[file].version.is_file() &&
+        is_listed(name_of(path),
+                  "pytest.ini .pytest.ini pytest.toml pyproject.toml setup.cfg tox.ini")) {
+      settings.push_back(file);
+    }
+  }
+  return std::ranges::any_of(source.contents(settings), [](const std::optional<std::string>& text) {
+    return contains(text.value_or(""), "python_files");
+  });
 }
 
 }  // namespace testsift

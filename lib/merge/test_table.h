@@ -27,4 +27,9 @@ struct TestTable {
 TestTable make_test_table(std::span<const Batch> batches, std::span<const ResolvedLog> logs,
                           const Snapshot& snapshot, const SourceIndex& source, const Rules& rules);
 
+// Whether the project runs test files that the usual patterns do not fit: ids name one, or pytest's
+// settings have `python_files`. Otherwise a file that reads like a test file is an example.
+bool has_unusual_test_names(const TestTable& table, const Snapshot& snapshot,
+                            const SourceIndex& source);
+
 }  // namespace testsift

@@ -27,6 +27,14 @@ double MapHeader::age_in_days() const {
   return std::difftime(std::time(nullptr), static_cast<time_t>(built_at)) / seconds_per_day;
 }
 
+std::vector<TestId> LineEvidence::tests_that_ran(const LineSet& lines) const {
+  std::vector<TestId> tests;
+  for_each_test([&](TestId test, std::string_view packed) {
+    if (lines.overlaps_packed(packed)) tests.push_back(test);
+  });
+  return tests;
+}
+
 ImpactMap::ImpactMap(std::unique_ptr<ColumnSource> source)
     : source_(std::move(source)), header_(decoded<MapHeader>(cell(Column::header, 0))) {}
 

@@ -152,18 +152,30 @@ struct LineEvidence {
       visit(test, take_packed_lines(reader));
     }
   }
+  [[nodiscard]] std::vector<TestId> tests_that_ran(const LineSet& lines) const;
   static auto fields(auto& self) {
     return std::tie(self.shared, self.by_test, self.function_ranges);
   }
 };
 
-// A file whose sharing code a test ran.
+// Sharing code that a test ran.
 struct Sharer {
+  // Who can get at what it kept. Maps store the numbers.
+  enum class Reuse : uint8_t {
+    by_anyone,     // Nothing shows who, so all in reach may.
+    by_callers,    // The tests that ran `function`.
+    by_importers,  // It is a module's top-level code, and the module is loaded lazily.
+  };
+
   NodeId file = 0;
+  Reuse reuse = Reuse::by_anyone;
   bool calls_given_code = false;
+  uint32_t function = 0;
 
   auto operator<=>(const Sharer&) const = default;
-  static auto fields(auto& self) { return std::tie(self.file, self.calls_given_code); }
+  static auto fields(auto& self) {
+    return std::tie(self.file, self.reuse, self.calls_given_code, self.function);
+  }
 };
 
 // Who may depend on any file of one family.

@@ -28,6 +28,9 @@ struct LineRange {
 // for each its distance from the previous one and its eight bytes.
 class LineSet {
  public:
+  LineSet() = default;
+  explicit LineSet(LineRange range) { add(range); }
+
   // `line` is at most highest_line.
   void add(uint32_t line) { add_word(line / 64, uint64_t{1} << (line % 64)); }
   void add(LineRange range);

@@ -36,10 +36,15 @@ struct Function {
   Sharing sharing = Sharing::none;
   // It shares, and calls code that it was handed, so its callees need not be among its imports.
   bool calls_given_code = false;
+  bool is_wrapped = false;  // Something else keeps its result, so reusing that does not run it.
+  // The lines on which it stores what it shares, if each runs only when it does store.
+  std::vector<uint32_t> storing_lines;
+  bool consults_state = false;  // It looks at shared state, and so may reuse what it finds.
 
   static auto fields(auto& self) {
     return std::tie(self.name, self.body, self.entry, self.body_hash, self.sharing,
-                    self.calls_given_code);
+                    self.calls_given_code, self.is_wrapped, self.storing_lines,
+                    self.consults_state);
   }
 };
 

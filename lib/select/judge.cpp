@@ -278,9 +278,7 @@ class Judge {
       bodies.add(outline.functions[index].body);
     }
     std::vector<TestId> runners = map_.touchers(*change_.file, Touches::lineless);
-    map_.lines(*change_.file).for_each_test([&](TestId test, std::string_view lines) {
-      if (bodies.overlaps_packed(lines)) runners.push_back(test);
-    });
+    append(runners, map_.lines(*change_.file).tests_that_ran(bodies));
     ruling_.haul.add_all(runners);
 
     const SharingFindings sharing = find_sharing(map_, finder_, *change_.file, edited, runners);
@@ -288,6 +286,13 @@ class Judge {
          fmt::to_string(fmt::join(names, ", ")));
     if (sharing.cause) rule_reach(Code::shared_code, *sharing.cause);
     for (const NodeId keeper : sharing.keepers) add_reach(keeper);
+    for (const NodeId lazy_module : sharing.lazy_modules) {
+      if (const auto gap = finder_.add_lazy_importers(lazy_module, ruling_.haul))
+        rule(Code::reach_unknown, *gap);
+    }
+    const size_t count_before = ruling_.haul.count();
+    ruling_.haul.add_all(sharing.reusers);
+    if (ruling_.haul.count() > count_before) rule(Code::reused_work, sharing.reused_function);
     if (!runners.empty() || sharing.cause) return;
 
     // A body that no test runs must still compile, so some test has to load the file.

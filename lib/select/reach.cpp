@@ -31,7 +31,8 @@ void Haul::add_whole(TestRange tests, uint32_t step) {
 }
 
 void ReachFinder::walk(NodeId start, Trust trust, std::vector<bool>& seen,
-                       std::vector<Haul::Step>& steps, const Visitor& visit) const {
+                       std::vector<Haul::Step>& steps, const Visitor& visit,
+                       bool through_loaded_files) const {
   const auto enqueue = [&](NodeId node, uint32_t from) {
     if (seen.at(node)) return;
     seen[node] = true;
@@ -46,7 +47,8 @@ void ReachFinder::walk(NodeId start, Trust trust, std::vector<bool>& seen,
     const NodeId node = steps[step].node;
     const NodeRecord record = map_->node(node);
     if (!visit(step, node, record)) return;
-    for (const NodeId importer : map_->importers(node)) {
+    const bool goes_on = through_loaded_files || !was_loaded_before_tests(node, record);
+    for (const NodeId importer : goes_on ? map_->importers(node) : std::vector<NodeId>{}) {
       if (trust != Trust::imports || !std::ranges::binary_search(record.mentioned_by, importer)) {
         enqueue(importer, step);
       }
@@ -101,21 +103,43 @@ std::optional<std::string> ReachFinder::gap_at(NodeId node, const NodeRecord& re
   return fmt::format("no test id is tied to the test file {}", map_->path(node));
 }
 
+bool ReachFinder::was_loaded_before_tests(NodeId file, const NodeRecord& record) const {
+  if ((record.touched_outside & Touches::lines) == 0) return false;
+  // Lines that ran in a test's set-up are shared too, but are that test's own as well.
+  const LineEvidence evidence = map_->lines(file);
+  LineSet shared;
+  shared.add_packed(evidence.shared);
+  const uint32_t first = shared.list().at(0);
+  return evidence.tests_that_ran(LineSet(LineRange{first, first})).empty();
+}
+
 std::optional<std::string> ReachFinder::add_reach(NodeId file, Haul& haul) {
+  std::vector<bool> fresh(walked_ ? 0 : map_->header().node_count);
+  return gather(file, walked_ ? *walked_ : fresh, true, haul);
+}
+
+std::optional<std::string> ReachFinder::add_lazy_importers(NodeId file, Haul& haul) const {
+  std::vector<bool> seen(map_->header().node_count);
+  return gather(file, seen, false, haul);
+}
+
+std::optional<std::string> ReachFinder::gather(NodeId file, std::vector<bool>& seen,
+                                               bool through_loaded_files, Haul& haul) const {
   std::optional<std::string> gap;
   std::array<bool, family_count> has_module_of{};
-  std::vector<bool> fresh(walked_ ? 0 : map_->header().node_count);
-  walk(file, Trust::wildcards, walked_ ? *walked_ : fresh, haul.steps,
-       [&](uint32_t step, NodeId node, const NodeRecord& record) {
-         haul.add_whole(record.own_tests, step);
-         if (record.touched_by_tests != 0) {
-           map_->for_each_toucher(node, [&](TestId test, uint8_t) { haul.add(test, step); });
-         }
-         has_module_of.at(static_cast<size_t>(record.family)) |=
-             record.test_match != TestMatch::by_name;
-         if (!gap) gap = gap_at(node, record);
-         return true;
-       });
+  walk(
+      file, Trust::wildcards, seen, haul.steps,
+      [&](uint32_t step, NodeId node, const NodeRecord& record) {
+        haul.add_whole(record.own_tests, step);
+        if (record.touched_by_tests != 0) {
+          map_->for_each_toucher(node, [&](TestId test, uint8_t) { haul.add(test, step); });
+        }
+        has_module_of.at(static_cast<size_t>(record.family)) |=
+            record.test_match != TestMatch::by_name;
+        if (!gap) gap = gap_at(node, record);
+        return true;
+      },
+      through_loaded_files);
   // Coverage does not show a computed import of a module that is already loaded.
   for (uint8_t family = 0; family < family_count; ++family) {
     if (has_module_of[family]) haul.add_all(map_->wildcard(static_cast<Family>(family)).tests);

@@ -57,6 +57,10 @@ class ReachFinder {
   // Returns what makes the reach incomplete, or nothing.
   std::optional<std::string> add_reach(NodeId file, Haul& haul);
 
+  // The same for a module that only tests load, but it ends at each file that was loaded before
+  // them. Such a file imports the module inside a function, which a test must run to get at it.
+  std::optional<std::string> add_lazy_importers(NodeId file, Haul& haul) const;
+
   // The part of the reach that lies among `tests`, which is indexed by TestId.
   void add_reach_among(NodeId file, const std::vector<bool>& tests, Haul& haul) const;
 
@@ -87,7 +91,10 @@ class ReachFinder {
 
   // Breadth first, so that chains are shortest, until `visit` returns false.
   void walk(NodeId start, Trust trust, std::vector<bool>& seen, std::vector<Haul::Step>& steps,
-            const Visitor& visit) const;
+            const Visitor& visit, bool through_loaded_files = true) const;
+  std::optional<std::string> gather(NodeId file, std::vector<bool>& seen, bool through_loaded_files,
+                                    Haul& haul) const;
+  [[nodiscard]] bool was_loaded_before_tests(NodeId file, const NodeRecord& record) const;
   [[nodiscard]] bool leads_to_a_test(NodeId file, Trust trust) const;
   [[nodiscard]] std::optional<std::string> gap_at(NodeId node, const NodeRecord& record) const;
   [[nodiscard]] bool has_recording_of(Family family) const;

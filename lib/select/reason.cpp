@@ -57,6 +57,8 @@ constexpr auto codes = std::to_array<CodeInfo>({
     {Code::touched, "touched", "the tests that touched it", ""},
     {Code::comments, "comments", "only the tests that read it as data", ""},
     {Code::function_bodies, "function_bodies", "the tests that ran the edited functions", ""},
+    {Code::reused_work, "reused_work",
+     "its tests, and those of functions that may keep its results", ""},
     {Code::shared_code, "shared_code", "its reach, as its work may be shared between tests", ""},
     {Code::reach, "reach", "its reach: the tests of the file and of all that import it", ""},
 

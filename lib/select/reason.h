@@ -35,6 +35,7 @@ enum class Code : uint8_t {
   touched,
   comments,
   function_bodies,
+  reused_work,
   shared_code,
   reach,
   // Tests that join whatever changed.

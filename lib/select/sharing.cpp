@@ -33,6 +33,45 @@ bool may_have_called(const ImpactMap& map, NodeId keeper, std::span<const TestId
                              [&](TestId test) { return own.first <= test && test < own.end(); });
 }
 
+// The sharing code that ran in the same tests as the edited functions, and can call them.
+std::vector<Sharer> possible_callers(const ImpactMap& map, const ReachFinder& finder, NodeId file,
+                                     std::span<const TestId> runners) {
+  std::vector<Sharer> sharers;
+  for (const TestId test : runners) append(sharers, map.sharers(test));
+  sort_distinct(sharers);
+  std::vector<NodeId> files;
+  for (const Sharer& sharer : sharers) {
+    if (!sharer.calls_given_code) files.push_back(sharer.file);
+  }
+  sort_distinct(files);
+  const std::vector<NodeId> importers = finder.importers_among(file, files);
+  std::erase_if(sharers, [&](const Sharer& sharer) {
+    return !sharer.calls_given_code && !holds(importers, sharer.file);
+  });
+  return sharers;
+}
+
+void sort_by_reuse(std::span<const Sharer> sharers, const ImpactMap& map,
+                   SharingFindings& findings) {
+  for (const Sharer& sharer : sharers) {
+    if (sharer.reuse == Sharer::Reuse::by_importers) {
+      findings.lazy_modules.push_back(sharer.file);
+    } else if (sharer.reuse == Sharer::Reuse::by_callers) {
+      const Function keeper = map.outline(sharer.file).functions.at(sharer.function);
+      append(findings.reusers, map.lines(sharer.file).tests_that_ran(LineSet(keeper.body)));
+      findings.reused_function =
+          fmt::format("such as {} in {}", keeper.name, map.path(sharer.file));
+    } else if (map.node(sharer.file).test_match == TestMatch::by_name) {
+      findings.keepers.push_back(sharer.file);
+    } else {
+      if (sharer.calls_given_code) findings.keepers.push_back(sharer.file);
+      findings.cause = fmt::format("code in {} that keeps its results may have called it",
+                                   map.path(sharer.file));
+    }
+  }
+  sort_distinct(findings.keepers);
+}
+
 }  // namespace
 
 SharingFindings find_sharing(const ImpactMap& map, const ReachFinder& finder, NodeId file,
@@ -47,14 +86,7 @@ SharingFindings find_sharing(const ImpactMap& map, const ReachFinder& finder, No
   if (std::ranges::all_of(map.node(file).measured_by, is_isolated)) return {};
 
   SharingFindings findings;
-  std::vector<NodeId> ran_beside;
-  for (const TestId test : runners) {
-    for (const Sharer& sharer : map.sharers(test)) {
-      (sharer.calls_given_code ? findings.keepers : ran_beside).push_back(sharer.file);
-    }
-  }
-  sort_distinct(findings.keepers);
-  sort_distinct(ran_beside);
+  sort_by_reuse(possible_callers(map, finder, file, runners), map, findings);
 
   const auto signed_function = std::ranges::find_if(
       edited, [](const Function& function) { return function.sharing != Sharing::none; });
@@ -75,13 +107,7 @@ SharingFindings find_sharing(const ImpactMap& map, const ReachFinder& finder, No
     }
   }
 
-  std::vector<NodeId> callers = finder.importers_among(file, ran_beside);
-  append(callers, findings.keepers);
-  if (!callers.empty()) {
-    findings.cause =
-        fmt::format("code in {} that keeps its results may have called it", map.path(callers[0]));
-    return findings;
-  }
+  if (findings.cause) return findings;
   for (const NodeId keeper : finder.importers_among(file, map.header().unmeasured_sharers)) {
     if (may_have_called(map, keeper, runners)) findings.keepers.push_back(keeper);
   }

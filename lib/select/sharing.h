@@ -19,6 +19,9 @@ namespace testsift {
 struct SharingFindings {
   std::optional<std::string> cause;  // Set if the file's whole reach must run.
   std::vector<NodeId> keepers;       // Other files that may keep the work. Their reach must run.
+  std::vector<NodeId> lazy_modules;  // Their top-level code may have kept it.
+  std::vector<TestId> reusers;       // They ran a function that may have kept it.
+  std::string reused_function;       // One such function.
 };
 
 // `runners` are the tests that ran the edited functions.

@@ -3,9 +3,13 @@
 #include <algorithm>
 
 #include "lib/base/text.h"
+#include "lib/source/outline/lines.h"
 
 namespace testsift {
 namespace {
+
+// Stands for a method of something that is named like a cache. No function has this name.
+constexpr std::string_view some_cache = "(cache)";
 
 bool means_absent(std::string_view value) {
   return is_listed(value, R"(None nil null undefined false 0 -1 "" '' "undefined" 'undefined')") ||
@@ -17,10 +21,19 @@ Change change_by_operator(std::string_view symbol) {
   return is_listed(symbol, "||= ?\?=") ? Change::fills_if_absent : Change::alters;
 }
 
+// Nothing if the line may also run without the store, as `if not x: x = f()` and `x = x or f()` do.
+std::optional<uint32_t> line_of_store(Node store, Change change) {
+  const bool is_unconditional = change != Change::fills_if_absent && indentation_of(store) &&
+                                !contains(store.text(), " or ") && !contains(store.text(), " if ");
+  return is_unconditional ? std::optional(store.lines().first) : std::nullopt;
+}
+
 }  // namespace
 
 void StateWatch::begin_function(const FunctionParts& parts) {
-  summaries_.push_back({.sharing = parts.sharing, .constructs = parts.constructs});
+  summaries_.push_back({.sharing = parts.sharing,
+                        .constructs = parts.constructs,
+                        .is_wrapped = parts.sharing != Sharing::none});
   self_is_shared_ = parts.self_is_shared;
   in_function_ = true;
 }
@@ -47,7 +60,13 @@ void StateWatch::judge(std::vector<Function>& functions) const {
       });
     };
     Function& function = functions[index];
-    if (function.sharing == Sharing::none) function.sharing = summary.sharing;
+    const bool is_wrapped = function.sharing != Sharing::none;
+    if (!is_wrapped) function.sharing = summary.sharing;
+    function.is_wrapped = is_wrapped || summary.is_wrapped;
+    // A function of this file shows by its own body whether it caches, whatever its name.
+    const auto is_foreign = [&](std::string_view name) { return !fills_by_method.contains(name); };
+    const bool calls_a_cache = std::ranges::any_of(summary.called_caches, is_foreign);
+    if (function.sharing == Sharing::none && calls_a_cache) function.sharing = Sharing::cached;
     if (function.sharing == Sharing::none && !summary.constructs &&
         std::ranges::any_of(summary.first_tests, is_filled_later)) {
       function.sharing = Sharing::cached;
@@ -56,15 +75,17 @@ void StateWatch::judge(std::vector<Function>& functions) const {
     const auto is_commanded = [&](std::string_view name) {
       return summary.commanded_globals.contains(name);
     };
-    if (function.sharing == Sharing::none &&
-        std::ranges::any_of(summary.tested_globals, is_commanded)) {
-      function.sharing = Sharing::cached;
+    const bool fills_by_command = std::ranges::any_of(summary.tested_globals, is_commanded);
+    if (function.sharing == Sharing::none && fills_by_command) function.sharing = Sharing::cached;
+    if (function.sharing != Sharing::none && !function.is_wrapped && !fills_by_command) {
+      list_storing_lines(summary, function);
     }
+    function.consults_state = function.sharing == Sharing::cached || calls_a_cache ||
+                              summary.tests_captured || !summary.tested_globals.empty();
     const bool keeps_result =
         function.sharing == Sharing::cached ||
         (function.sharing == Sharing::writes_state && !summary.tested_globals.empty());
     // A member that this file does not define may be a callable that the instance was handed.
-    const auto is_foreign = [&](std::string_view name) { return !fills_by_method.contains(name); };
     function.calls_given_code =
         function.sharing != Sharing::none &&
         (summary.calls_given_code || (keeps_result && summary.calls_given_method) ||
@@ -98,9 +119,30 @@ void StateWatch::read_command(Node call) {
 }
 
 void StateWatch::note(Sharing sharing) {
-  if (in_function_ && summaries_.back().sharing == Sharing::none) {
-    summaries_.back().sharing = sharing;
+  if (!in_function_ || sharing == Sharing::none) return;
+  Summary& summary = summaries_.back();
+  if (summary.sharing == Sharing::none) summary.sharing = sharing;
+  summary.stores_unseen = true;
+  summary.is_wrapped |= sharing != Sharing::writes_state;
+}
+
+void StateWatch::note_store(Node at, Change change) {
+  Summary& summary = summaries_.back();
+  if (summary.sharing == Sharing::none) summary.sharing = Sharing::writes_state;
+  const std::optional<uint32_t> line = line_of_store(at, change);
+  if (line) summary.storing_lines.push_back(*line);
+  summary.stores_unseen |= !line;
+}
+
+void StateWatch::list_storing_lines(const Summary& summary, Function& function) {
+  if (summary.stores_unseen) return;
+  std::vector<uint32_t> lines = summary.storing_lines;
+  for (const auto& [member, line] : summary.member_stores) {
+    if (!summary.first_tests.contains(member)) continue;
+    if (!line) return;
+    lines.push_back(*line);
   }
+  function.storing_lines = std::move(lines);
 }
 
 void StateWatch::note_given_call() {
@@ -241,9 +283,11 @@ void StateWatch::read_callee(const AccessPath& callee) {
       !names_cache(place.member)) {
     summaries_.back().calls_given_method = true;
   }
-  if (names_cache(callee.last) ||
-      (place.owner != Owner::local && (names_cache(place.member) || names_cache(callee.member)))) {
-    note(Sharing::cached);
+  if (place.owner != Owner::local && (names_cache(place.member) || names_cache(callee.member)) &&
+      callee.steps > 0) {
+    summaries_.back().called_caches.insert(some_cache);
+  } else if (names_cache(callee.last)) {
+    summaries_.back().called_caches.insert(callee.last);
   }
 }
 
@@ -253,6 +297,8 @@ void StateWatch::test(const AccessPath& path) {
   if (place.owner == Owner::instance && !place.member.empty()) {
     summaries_.back().first_tests.try_emplace(place.member, offset_);
   }
+  const Variable* variable = find(path.root);
+  summaries_.back().tests_captured |= variable != nullptr && variable->scope.depth < scope_.depth;
   const bool reads_state =
       !path.computed || is_listed(path.last, "containsKey empty? has isEmpty is_empty key? nil?");
   if (place.owner == Owner::shared && reads_state)
@@ -268,7 +314,7 @@ void StateWatch::write(const AccessPath& path, Change change, Node at) {
   const Variable* variable = find(path.root);
   const Place place = place_of(path);
   if (variable && (path.steps == 0 || variable->is_copy || place.owner == Owner::local)) {
-    if (variable->scope.depth < scope_.depth) note(Sharing::writes_state);
+    if (variable->scope.depth < scope_.depth) note_store(at, change);
     return;
   }
   if (place.owner == Owner::local) return;
@@ -276,12 +322,13 @@ void StateWatch::write(const AccessPath& path, Change change, Node at) {
   const bool through_class = is_listed(place.member, "__class__ constructor class") ||
                              (field != fields_.end() && field->second == Owner::shared);
   if (place.owner == Owner::shared || self_is_shared_ || (through_class && place.steps > 1)) {
-    note(Sharing::writes_state);
+    note_store(at, change);
   } else if (change != Change::alters && !place.member.empty()) {
     if (change == Change::fills_if_absent || (place.steps > 1 && names_cache(place.member))) {
       test(path);
     }
     summaries_.back().last_fills[place.member] = at.end();
+    summaries_.back().member_stores.emplace(place.member, line_of_store(at, change));
   }
 }
 

@@ -11,6 +11,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string_view>
 #include <unordered_map>
@@ -76,6 +77,12 @@ class StateWatch {
     bool calls_given_code = false;
     bool calls_given_method = false;  // Of a parameter, or of what a member holds.
     bool constructs = false;
+    bool is_wrapped = false;
+    bool tests_captured = false;
+    bool stores_unseen = false;  // Some sign has no line that runs only when it stores.
+    std::vector<uint32_t> storing_lines;
+    std::multimap<std::string_view, std::optional<uint32_t>> member_stores;
+    std::set<std::string_view> called_caches;
     std::map<std::string_view, uint32_t> first_tests;  // Members of the instance, with offsets.
     std::map<std::string_view, uint32_t> last_fills;
     std::set<std::string_view> called_members;
@@ -83,12 +90,15 @@ class StateWatch {
     std::set<std::string_view> commanded_globals;
   };
 
+  static void list_storing_lines(const Summary& summary, Function& function);
+
   Variable* find(std::string_view name);
   Place place_of(const AccessPath& path);
   Variable holding(Node value);
   void read_assignment(Node node, Node target, Node value);
   void read_binary(Node node);
   void read_call(Node node);
+  void note_store(Node at, Change change);
   void read_callee(const AccessPath& callee);
   void write(const AccessPath& path, Change change, Node at);
 
