@@ -57,19 +57,26 @@ std::vector<char*> null_terminated(const std::vector<std::string>& words) {
 
 Process::Process(const Command& command) : output_(memory_file()), errors_(memory_file()) {
   const Descriptor input = memory_file(command.input);
+  const bool captures = command.console < 0;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input.get(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output_.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, errors_.get(), STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, captures ? output_.get() : command.console,
+                                   STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, captures ? errors_.get() : command.console,
+                                   STDERR_FILENO);
   if (!command.folder.empty()) {
     posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
   }
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  if (command.own_group) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   const std::string& program = command.arguments.at(0);
   const std::vector<std::string> environment = environment_for(command);
   const int error =
-      posix_spawnp(&id_, program.c_str(), &actions, nullptr,
+      posix_spawnp(&id_, program.c_str(), &actions, &attributes,
                    null_terminated(command.arguments).data(), null_terminated(environment).data());
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) {
     throw Failure(fmt::format("cannot start {}: {}", program, std::strerror(error)),

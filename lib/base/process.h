@@ -15,6 +15,8 @@ struct Command {
   fs::path folder;                     // Empty for the current one.
   std::map<std::string, std::string> environment;  // Laid over this process's own.
   std::string input;
+  int console = -1;  // A descriptor for both of its output streams, which are otherwise captured.
+  bool own_group = false;  // It leads a new process group.
 };
 
 struct Finished {
@@ -32,6 +34,7 @@ class Process {
   Process& operator=(Process&&) = delete;
   ~Process();
 
+  [[nodiscard]] pid_t id() const { return id_; }
   Finished wait();
 
  private:

@@ -1,0 +1,50 @@
+// What a runner must offer so that `init`, `record` and `run` can use it. A driver sits in
+// lib/runners/<runner>/ and has one line in lib/runners/drivers.cpp.
+//
+// Ids are those of the map, and relative to the repository whatever the suite's root is: `FILE`,
+// `FILE::NAME`, `./PACKAGE`, `./PACKAGE::NAME`, or free text where tests are not tied to files.
+// `record` and `run` spell a test the same way.
+//
+// A driver neither prints nor selects, and leaves nothing in the working tree that a plain run of
+// the tests would not. Suites run side by side, so it keeps no state of its own.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/model/evidence.h"
+#include "lib/model/rules.h"
+#include "lib/record/checkout.h"
+#include "lib/record/job.h"
+#include "lib/record/part.h"
+
+namespace testsift {
+
+struct RunReport {
+  int status = 0;  // Not 0 if a test failed, or if the runner did.
+  // What the runner itself says that it ran, and never an echo of the request: the caller runs
+  // the whole suite if an id that it asked for is missing. `FILE::NAME` answers for `FILE`.
+  std::map<std::string, Outcome> outcomes;
+};
+
+struct Driver {
+  std::string_view runner;  // As the config and the runner table spell it.
+
+  // The suites that manifests and file names reveal. It starts no process. It fills in `root`, and
+  // `command` or `tests` where the usual ones are wrong; the caller adds `name` and `runner`.
+  std::vector<Suite> (*detect)(const Checkout& checkout);
+
+  // Runs the tests of `part` and says what each one touched. It fills in `logs`, `traced_opens`
+  // and `isolated`, and the caller the rest; paths are absolute or relative to the repository.
+  // Every test gets a result. A failing test is a result, and so is a test file that cannot be
+  // loaded. If tests may be missing from the evidence, it throws Failure.
+  Evidence (*record)(const Job& job, const Part& part);
+
+  // Runs the tests of `part`, which has no shard, and gives `forwarded` to the runner. It may run
+  // more than it was asked to. An id that no longer exists is left out of the report.
+  RunReport (*run)(const Job& job, const Part& part, const Arguments& forwarded);
+};
+
+}  // namespace testsift

@@ -1,0 +1,95 @@
+#include "lib/record/job.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "lib/base/failure.h"
+#include "lib/base/text.h"
+#include "lib/model/test_record.h"
+#include "lib/record/interrupt.h"
+
+namespace testsift {
+
+fs::path Job::folder() const {
+  return root().empty() ? checkout.root : checkout.root / root();
+}
+
+bool Job::excludes(std::string_view id) const {
+  return suite.exclude.matches(id) || suite.exclude.matches(container_of(id));
+}
+
+Arguments Job::runner(Arguments usual, std::string_view install) const {
+  if (!suite.command.empty()) {
+    return {"sh", "-c", fmt::format("{} \"$@\"", trim(suite.command)), "sh"};
+  }
+  require_program(usual.at(0), install);
+  return usual;
+}
+
+int Job::launch(Command command) const {
+  command.console = console;
+  return query(std::move(command)).status;
+}
+
+Finished Job::query(Command command) const {
+  if (command.folder.empty()) command.folder = folder();
+  return run_interruptibly(std::move(command));
+}
+
+std::string Job::output_of(Command command, std::string_view purpose) const {
+  Finished finished = query(std::move(command));
+  if (finished.status == 0) return std::move(finished.output);
+  show(finished.output + finished.errors);
+  throw Failure(fmt::format("cannot {}: the command exited with {}", purpose, finished.status),
+                "fix the error that it printed, or set the suite's \"command\" in .testsift.json");
+}
+
+void Job::show(std::string_view text) const {
+  write_all(console, text);
+}
+
+fs::path Job::put(std::string_view name, std::string_view text) const {
+  fs::path path = scratch / name;
+  fs::create_directories(path.parent_path());
+  write_file(path, text);
+  return path;
+}
+
+fs::path Job::make_folder(std::string_view name) const {
+  fs::create_directories(scratch / name);
+  return scratch / name;
+}
+
+bool is_installed(std::string_view program) {
+  const auto runs = [](const fs::path& path) { return access(path.c_str(), X_OK) == 0; };
+  if (contains(program, "/")) return runs(program);
+  const char* search_path = std::getenv("PATH");
+  return std::ranges::any_of(split(search_path != nullptr ? search_path : "", ':'),
+                             [&](fs::path folder) { return runs(folder /= program); });
+}
+
+void require_program(std::string_view program, std::string_view install) {
+  if (is_installed(program)) return;
+  throw Failure(fmt::format("{} is not installed", program),
+                fmt::format("install it: {}", install));
+}
+
+std::vector<Arguments> in_batches(const Arguments& words, size_t byte_limit) {
+  std::vector<Arguments> batches;
+  size_t used = 0;
+  for (const std::string& word : words) {
+    if (batches.empty() || used + word.size() >= byte_limit) {
+      batches.emplace_back();
+      used = 0;
+    }
+    batches.back().push_back(word);
+    used += word.size() + 1;
+  }
+  return batches;
+}
+
+}  // namespace testsift

@@ -1,0 +1,20 @@
+#include "lib/runners/drivers.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace testsift {
+
+// Each is defined in its runner's folder, as `extern const Driver NAME_driver = {...}`.
+
+std::span<const Driver* const> all_drivers() {
+  static const std::vector<const Driver*> drivers = {};
+  return drivers;
+}
+
+const Driver* find_driver(std::string_view runner) {
+  const auto found = std::ranges::find(all_drivers(), runner, &Driver::runner);
+  return found == all_drivers().end() ? nullptr : *found;
+}
+
+}  // namespace testsift
