@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -20,6 +21,12 @@ struct TestResult {
     return std::tie(self.outcome, self.microseconds, self.unmeasured_children);
   }
 };
+
+// A duration from a report. Nothing if no test can have taken that long.
+inline std::optional<uint64_t> to_microseconds(double seconds) {
+  if (!(seconds >= 0 && seconds < 1e9)) return std::nullopt;
+  return std::llround(seconds * 1e6);
+}
 
 // The file or Go package that an id starts with: "tests/a.py" for "tests/a.py::test_b".
 inline std::string_view container_of(std::string_view test_id) {
