@@ -57,6 +57,8 @@ add_job(runners lib/runners record results nlohmann_json::nlohmann_json)
 file(GLOB_RECURSE plugins CONFIGURE_DEPENDS lib/runners/*)
 list(FILTER plugins INCLUDE REGEX "\\.(py|cjs|mjs|js|sh|go|java|cmake)$")
 embed_files(runners ${plugins})
+add_job(config config runners nlohmann_json::nlohmann_json)
+embed_files(config "${PROJECT_SOURCE_DIR}/config/defaults.json" "${PROJECT_SOURCE_DIR}/config/schema.json")
 
 if(TESTSIFT_TESTS)
   enable_testing()
