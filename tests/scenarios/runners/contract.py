@@ -1,0 +1,85 @@
+"""What must hold for every runner, tried on a small project with the real runner.
+
+A runner's test file subclasses RunnerContract as `TestSomething` and fills in the table. One that
+needs more than Python, Go and Node is marked `all_runners`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import pytest
+
+from harness import Repo
+
+TESTS_FAILED = 1
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Replaces `old` with `new` in `path`, or without them deletes the file."""
+
+    path: str
+    old: str = ""
+    new: str = ""
+    breaks: Sequence[str] = ()  # Ids that must be selected.
+    spares: Sequence[str] = ()  # Ids that must not be.
+
+    def apply(self, repo: Repo) -> None:
+        if self.old:
+            repo.edit(self.path, self.old, self.new)
+        else:
+            (repo.root / self.path).unlink()
+
+
+class RunnerContract:
+    files: ClassVar[Mapping[str, str]]  # A project that passes, with no testsift config if possible.
+    faults: ClassVar[Mapping[str, Fault]]  # By name: body, constant, data, deletion.
+
+    @classmethod
+    def prepare(cls, repo: Repo) -> None:
+        """Installs what the project needs, after its first commit. It may change `repo.env`."""
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def recorded_once(cls, tmp_path_factory: pytest.TempPathFactory) -> Repo:
+        repo = Repo(tmp_path_factory.mktemp("runner") / "repo")
+        repo.start(cls.files)
+        cls.prepare(repo)
+        repo.testsift("record", check=True)
+        return repo
+
+    @pytest.fixture
+    def recorded(self, recorded_once: Repo) -> Iterator[Repo]:
+        """The recorded project. It is restored in place, as build folders do not survive a move."""
+        yield recorded_once
+        recorded_once.git("reset", "--quiet", "--hard")
+        recorded_once.git("clean", "--quiet", "--force", "-d")
+
+    def test_recording_leaves_the_tree_clean(self, recorded: Repo) -> None:
+        assert recorded.git("status", "--porcelain") == ""
+
+    def test_no_change_starts_nothing(self, recorded: Repo) -> None:
+        assert recorded.testsift("run", check=True).out == ""
+
+    @pytest.mark.parametrize("name", ["body", "constant", "data", "deletion"])
+    def test_a_fault_turns_the_run_red(self, recorded: Repo, name: str) -> None:
+        fault = self.faults[name]
+        fault.apply(recorded)
+        before = recorded.git("status", "--porcelain")
+        recorded.expect_runs(fault.breaks, fault.spares)
+        result = recorded.testsift("run")
+        assert result.code == TESTS_FAILED, str(result)
+        assert recorded.git("status", "--porcelain") == before
+
+    def test_a_selection_runs_green_without_widening(self, recorded: Repo) -> None:
+        fault = self.faults["body"]
+        assert fault.spares, "the scenario is wrong: the body fault must spare a test"
+        result = recorded.testsift("run", fault.path, check=True)
+        assert "whole suite" not in result.err, str(result)
+
+    def test_a_whole_run_is_green(self, recorded: Repo) -> None:
+        result = recorded.testsift("run", "--map", "../absent.db", check=True)
+        assert "whole suite" in result.err, str(result)
