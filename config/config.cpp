@@ -117,9 +117,9 @@ const Runner& runner_named(const std::string& name) {
                 fmt::format("choose one of {}", fmt::join(names, ", ")));
 }
 
-std::string command_of(const Json& object) {
-  if (object.contains("command") && object["command"].is_string()) return object["command"];
-  std::vector<std::string> words = texts_at(object, "command");
+std::string command_at(const Json& object, const std::string& key) {
+  if (object.contains(key) && object[key].is_string()) return object[key];
+  std::vector<std::string> words = texts_at(object, key);
   for (std::string& word : words) word = shell_quoted(word);
   return fmt::format("{}", fmt::join(words, " "));
 }
@@ -130,7 +130,8 @@ Suite parse_suite(const Json& object) {
   Suite suite{.name = text_at(object, "name"),
               .runner = runner.name(),
               .family = runner.convention.family,
-              .command = command_of(object)};
+              .command = command_at(object, "command"),
+              .list = command_at(object, "list")};
   if (suite.name.empty()) wrong_type("name", "a non-empty string", "\"api\"");
   if (object.contains("root")) suite.root = join_path("", text_at(object, "root"));
   if (is_under(suite.root.value_or(""), "..")) {

@@ -17,6 +17,7 @@ struct Suite {
   Family family = Family::none;     // The runner's.
   std::optional<std::string> root;  // "" is the repository. Without one, it owns no path.
   std::string command;              // Shell text that starts the runner. Empty for the usual one.
+  std::string list;                 // For the generic runner: shell text that prints the tests.
   Patterns tests;                   // Its test files, where the runner's own patterns are wrong.
   Patterns exclude;
   std::optional<std::vector<std::string>> depends_on;

@@ -19,6 +19,7 @@ struct Job {
   // The files under the suite's root that fit its `tests`, or else the runner's own patterns,
   // without those that fit `exclude` or belong to a suite further down.
   std::vector<std::string> test_files;
+  std::vector<std::string> inner_roots;  // Of the same runner's suites further down.
   fs::path scratch;  // Empty at first, outside the repository, and removed afterwards.
   int console = -1;  // Takes what the user should see: the terminal, or this suite's transcript.
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <set>
 #include <stdexcept>
 
 #include "lib/base/failure.h"
@@ -54,14 +55,27 @@ std::string take_field(std::string_view& line) {
 
 class JournalReader {
  public:
-  void read_line(std::string_view line) {
+  // The first of two passes, so that a set-up is never taken for a test.
+  void read_use(std::string_view line) {
+    if (take_until(line, '\t') != "uses") return;
+    const EvidenceLog::TestKey test = log_.test(take_field(line));
+    users_[take_field(line)].insert(test);
+  }
+
+  void read_work(std::string_view line) {
     const std::string_view kind = take_until(line, '\t');
+    if (kind == "uses") return;
     if (kind == "function") {
       auto& ranges = log_.function_ranges[log_.path(take_field(line))];
       while (!line.empty()) ranges.push_back(take_range(line));
       return;
     }
-    const EvidenceLog::TestKey test = log_.test(take_field(line));
+    const std::string owner = take_field(line);
+    if (const auto setup = users_.find(owner); setup != users_.end()) {
+      read_setup_work(setup->second, kind, line);
+      return;
+    }
+    const EvidenceLog::TestKey test = log_.test(owner);
     if (kind == "start") {
       ++unfinished_[test];
     } else if (kind == "child") {
@@ -87,6 +101,8 @@ class JournalReader {
   }
 
  private:
+  using Users = std::set<EvidenceLog::TestKey>;
+
   void read_result(EvidenceLog::TestKey test, std::string_view line) {
     --unfinished_[test];
     TestResult& result = log_.results[test];
@@ -95,33 +111,38 @@ class JournalReader {
     if (!line.empty()) result.microseconds = result.microseconds.value_or(0) + number_in(line);
   }
 
-  void read_touch(EvidenceLog::TestKey test, Touch touch, std::string_view line) {
+  void read_setup_work(const Users& users, std::string_view kind, std::string_view line) {
+    if (kind == "child") {
+      for (const auto user : users) log_.results[user].unmeasured_children = true;
+      return;
+    }
+    const auto touch = named<Touch>(touch_names, kind);
+    const EvidenceLog::PathKey path = read_touch(EvidenceLog::outside_tests, touch, line);
+    for (const auto user : users) {
+      log_.add(user, path, touch == Touch::ran ? Touch::prepared : touch, lines_);
+    }
+  }
+
+  // Leaves the lines in `lines_`.
+  EvidenceLog::PathKey read_touch(EvidenceLog::TestKey test, Touch touch, std::string_view line) {
     const EvidenceLog::PathKey path = log_.path(take_field(line));
     lines_.clear();
     while (!line.empty()) lines_.add(take_range(line));
     log_.add(test, path, touch, lines_);
+    return path;
   }
 
   EvidenceLog log_;
   std::map<EvidenceLog::TestKey, int> unfinished_;
+  std::map<std::string, Users> users_;
   LineSet lines_;
 };
 
-}  // namespace
-
-EvidenceLog read_journals(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (entry.is_regular_file()) files.push_back(entry.path());
-  }
-  std::ranges::sort(files);
-
-  JournalReader reader;
-  for (const fs::path& file : files) {
-    const std::string text = read_file(file);
+void for_each_line(const std::map<fs::path, std::string>& journals, const auto& read) {
+  for (const auto& [file, text] : journals) {
     for (const std::string_view line : split({text.data(), text.rfind('\n') + 1}, '\n')) {
       try {
-        reader.read_line(line);
+        read(line);
       } catch (const std::invalid_argument& error) {
         throw Failure(fmt::format("the recorder wrote a line with {}: {}", error.what(),
                                   printable(line.substr(0, 200))),
@@ -129,6 +150,18 @@ EvidenceLog read_journals(const fs::path& folder) {
       }
     }
   }
+}
+
+}  // namespace
+
+EvidenceLog read_journals(const fs::path& folder) {
+  std::map<fs::path, std::string> journals;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (entry.is_regular_file()) journals[entry.path()] = read_file(entry.path());
+  }
+  JournalReader reader;
+  for_each_line(journals, [&](std::string_view line) { reader.read_use(line); });
+  for_each_line(journals, [&](std::string_view line) { reader.read_work(line); });
   return std::move(reader).finish();
 }
 

@@ -6,9 +6,14 @@
 namespace testsift {
 
 // Each is defined in its runner's folder, as `extern const Driver NAME_driver = {...}`.
+extern const Driver pytest_driver;
+extern const Driver generic_driver;
 
 std::span<const Driver* const> all_drivers() {
-  static const std::vector<const Driver*> drivers = {};
+  static const std::vector<const Driver*> drivers = {
+      &pytest_driver,
+      &generic_driver,
+  };
   return drivers;
 }
 

@@ -35,7 +35,9 @@ class Fault:
 
 
 class RunnerContract:
-    files: ClassVar[Mapping[str, str]]  # A project that passes, with no testsift config if possible.
+    files: ClassVar[
+        Mapping[str, str]
+    ]  # A project that passes, with no testsift config if possible.
     faults: ClassVar[Mapping[str, Fault]]  # By name: body, constant, data, deletion.
 
     @classmethod

@@ -1,0 +1,114 @@
+// Any runner that can list its tests and run one. Each test gets a process, and strace tells which
+// files it used. Tests run one at a time, since nothing says that they can share a folder.
+
+#include "lib/record/driver.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "lib/base/failure.h"
+#include "lib/base/paths.h"
+#include "lib/base/text.h"
+#include "lib/record/strace.h"
+
+namespace testsift {
+namespace {
+
+constexpr int skipped_status = 77;  // As Automake and Meson have it.
+
+// A test's id in the map, and the name that its command takes.
+using Names = std::map<std::string, std::string>;
+
+std::vector<Suite> detect(const Checkout&) {
+  return {};
+}
+
+void require_commands(const Suite& suite) {
+  if (!suite.command.empty() && !(suite.list.empty() && suite.tests.empty())) return;
+  throw Failure("the generic runner needs a \"command\", and a \"list\" or \"tests\"",
+                R"(write them as "list": "ls t/*.t", "command": "prove")");
+}
+
+Names list_tests(const Job& job, const Part& part) {
+  require_commands(job.suite);
+  Names names;
+  if (job.suite.list.empty()) {
+    for (const std::string& file : job.test_files) names[file] = path_from(job.root(), file);
+  } else {
+    const std::string listing = job.output_of({{"sh", "-c", job.suite.list}}, "list the tests");
+    for (const std::string_view name : split_lines(listing)) {
+      if (trim(name).empty()) continue;
+      const std::string file = join_path(job.root(), container_of(name));
+      const std::string_view rest = name.substr(container_of(name).size());
+      names[job.checkout.has(file) ? file + std::string(rest) : std::string(name)] = name;
+    }
+  }
+  std::erase_if(
+      names, [&](const auto& test) { return job.excludes(test.first) || !part.holds(test.first); });
+  return names;
+}
+
+TestResult run_test(const Job& job, const std::string& id, const Arguments& words) {
+  using namespace std::chrono;
+  const auto start = steady_clock::now();
+  const int status = job.launch({words});
+  const auto elapsed = duration_cast<microseconds>(steady_clock::now() - start);
+  const Outcome outcome = status == 0                ? Outcome::passed
+                          : status == skipped_status ? Outcome::skipped
+                                                     : Outcome::failed;
+  if (outcome == Outcome::failed)
+    job.show(fmt::format("FAILED {} (exit {})\n", printable(id), status));
+  return {.outcome = outcome, .microseconds = elapsed.count()};
+}
+
+// Which sources went into a program or library that git ignores, a trace cannot tell.
+bool uses_build_products(const Job& job, const FileUses& uses) {
+  return std::ranges::any_of(uses.opened, [&](const std::string& path) {
+    if (!is_under(path, job.checkout.root.native()) || !fs::is_regular_file(path)) return false;
+    const std::string inside = fs::path(path).lexically_relative(job.checkout.root);
+    return !job.checkout.has(inside) && !is_under(inside, ".git") && !is_foreign(inside);
+  });
+}
+
+Evidence record(const Job& job, const Part& part) {
+  const Names names = list_tests(job, part);
+  require_program("strace", "apt install strace");
+  if (!can_trace()) {
+    throw Failure("strace may not trace processes here",
+                  "allow ptrace, as with docker run --cap-add SYS_PTRACE");
+  }
+  Evidence evidence{.traced_opens = true, .isolated = true};
+  EvidenceLog& log = evidence.logs.emplace_back();
+  const fs::path trace = job.scratch / "trace";
+  for (const auto& [id, name] : names) {
+    const EvidenceLog::TestKey test = log.test(id);
+    log.results[test] =
+        run_test(job, id, strace_prefix(trace) + job.runner({}, "") + Arguments{name});
+    const FileUses uses = parse_strace(read_file(trace), job.folder()).all_files();
+    add_file_uses(uses, job.checkout.root, test, log);
+    if (uses_build_products(job, uses)) {
+      log.results[test].unmeasured_children = true;
+      evidence.traced_opens = false;
+    }
+  }
+  return evidence;
+}
+
+RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
+  RunReport report;
+  for (const auto& [id, name] : list_tests(job, part)) {
+    const Outcome outcome =
+        run_test(job, id, job.runner({}, "") + forwarded + Arguments{name}).outcome;
+    report.outcomes[id] = outcome;
+    if (outcome == Outcome::failed) report.status = 1;
+  }
+  return report;
+}
+
+}  // namespace
+
+extern const Driver generic_driver = {"generic", detect, record, run};
+
+}  // namespace testsift
