@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import importlib.machinery
 import importlib.util
 import sys
 import threading
 from collections.abc import Callable
+from importlib.machinery import ModuleSpec, PathFinder
 from types import CodeType, FrameType, ModuleType
 from typing import Any, Optional
 
@@ -123,6 +123,7 @@ class NativelyTracedLines(TracedLines):
         tracer = self._native.CTracer()
         tracer.data = self._by_file
         tracer.trace_arcs = False
+        tracer.concur_id_func = tracer.should_start_context = None
         tracer.should_trace = self._disposition_of
         tracer.should_trace_cache = self._dispositions
         if hasattr(tracer, "lock_data"):
@@ -141,22 +142,25 @@ class NativelyTracedLines(TracedLines):
         return disposition
 
 
+def _load_alone(package: ModuleSpec, name: str) -> ModuleType | None:
+    """Skips the package's __init__.py, which for coverage.py costs more than a short test."""
+    spec = PathFinder.find_spec(f"{package.name}.{name}", package.submodule_search_locations or ())
+    if spec is None or spec.loader is None:
+        return None
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
 def _native_tracer() -> ModuleType | None:
-    """Loads the extension alone, because importing coverage.py costs more than a short test."""
     package = importlib.util.find_spec("coverage")
     # The extension keeps a stack for each thread, which greenlets would scramble.
     if package is None or importlib.util.find_spec("greenlet"):
         return None
-    folders = list(package.submodule_search_locations or ())
-    # Before version 6, which dropped backward.py, it filled dictionaries instead of sets.
-    if importlib.machinery.PathFinder.find_spec("coverage.backward", folders):
-        return None
-    extension = importlib.machinery.PathFinder.find_spec("coverage.tracer", folders)
-    if extension is None or extension.loader is None:
-        return None
-    module = importlib.util.module_from_spec(extension)
-    extension.loader.exec_module(module)
-    return module
+    # Its interface is private, so only versions that are known to fit will do.
+    version = _load_alone(package, "version")
+    fits = version is not None and version.version_info[0] in (6, 7)
+    return _load_alone(package, "tracer") if fits else None
 
 
 def fastest_lines(locate: Locate) -> Lines:

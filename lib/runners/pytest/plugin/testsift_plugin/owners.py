@@ -98,6 +98,5 @@ class Owners:
 def note_early_imports(recording: Recording) -> None:
     """A plug-in or a sitecustomize may have run the project's code before it could be measured."""
     for module in list(sys.modules.values()):
-        name = getattr(module, "__dict__", {}).get("__file__")
-        if isinstance(name, str) and (path := recording.project.locate(name)):
+        if path := recording.project.locate_module(module):
             recording.touch("opened", path)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from types import ModuleType
 
 INSTALLED = "/site-packages/"
 
@@ -25,6 +26,8 @@ class Project:
         """The file of the repository that `path` leads to, or is an installed copy of."""
         if path in self._located:
             return self._located[path]
+        if not path.startswith("/") and not os.path.exists(path):
+            return None  # Such as "<string>".
         self._located[path] = None  # Comparing contents opens files, which leads back here.
         try:
             real = os.path.realpath(path)
@@ -36,6 +39,13 @@ class Project:
         else:
             self._located.pop(path, None)  # The working directory may change.
         return found
+
+    def locate_module(self, module: object) -> str | None:
+        if not issubclass(type(module), ModuleType):
+            return None
+        # Asking the module itself would make a lazy one load.
+        name = vars(ModuleType)["__dict__"].__get__(module).get("__file__")
+        return self.locate(name) if isinstance(name, str) else None
 
     def within(self, absolute: str) -> str | None:
         inside = f"{absolute}/".startswith(f"{self.root}/")

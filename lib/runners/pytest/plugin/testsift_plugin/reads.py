@@ -96,7 +96,7 @@ class Reads:
 
     def _note_modules(self, caller: FrameType | None, modules: list[Any]) -> None:
         for module in modules:
-            path = self._locate(getattr(module, "__dict__", {}).get("__file__"))
+            path = self._project.locate_module(module)
             # pytest imports test files and conftest.py through _pytest.pathlib.
             if path and "_pytest.pathlib" not in map(_module_of, _callers(caller)):
                 self._touch("loaded", path)
