@@ -35,6 +35,21 @@ def _distrust_moved_bytecode() -> None:
     rewrite._read_pyc = read_if_in_place  # type: ignore[assignment]
 
 
+class UntracedReports:
+    """A trace function slows all code down, and a third of pytest's own goes into reporting."""
+
+    HOOKS = ("pytest_runtest_makereport", "pytest_runtest_logreport")
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self) -> Generator[None, Any, None]:
+        tracer = sys.gettrace()
+        sys.settrace(None)
+        yield
+        sys.settrace(tracer)
+
+    pytest_runtest_logreport = pytest_runtest_makereport
+
+
 class Owners:
     def __init__(self, recording: Recording, part: Part) -> None:
         self._recording = recording
@@ -90,6 +105,16 @@ class Owners:
     def pytest_sessionstart(self) -> None:
         # An xdist worker joined as a child. If it dies, that cuts short only the test that it ran.
         self._recording.hand_in_ticket()
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        plugins = session.config.pluginmanager
+        reporters = (
+            inspect.getfile(implementation.function)
+            for hook in UntracedReports.HOOKS
+            for implementation in getattr(plugins.hook, hook).get_hookimpls()
+        )
+        if sys.gettrace() and not any(map(self._recording.project.locate, reporters)):
+            plugins.register(UntracedReports())
 
     def pytest_unconfigure(self) -> None:
         self._recording.finish()

@@ -10,6 +10,7 @@ import os
 import zlib
 from collections.abc import Generator, Iterable, Sequence
 from fnmatch import fnmatchcase
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -30,7 +31,8 @@ def _outcome_of(report: pytest.TestReport) -> str:
 
 class Part:
     def __init__(self, settings: dict[str, Any]) -> None:
-        self._root: str = settings["root"]
+        self._relative = cache(partial(os.path.relpath, start=settings["root"]))
+        self._wants_file = cache(self._judge_file)
         self._only = None if settings["only"] is None else set(settings["only"])
         self._files = {_file_of(test) for test in self._only or ()}
         self._folders = {str(up) for file in self._files for up in PurePosixPath(file).parents}
@@ -50,16 +52,13 @@ class Part:
         _, separator, name = item.nodeid.partition("::")
         return self._relative(item.path) + separator + name
 
-    def _relative(self, path: Path) -> str:
-        return os.path.relpath(path, self._root)
-
     def _is_excluded(self, name: str) -> bool:
         return name in self._not_ours or any(
             fnmatchcase(name, pattern) or fnmatchcase(name, pattern.removeprefix("**/"))
             for pattern in self._exclude
         )
 
-    def _wants_file(self, file: str) -> bool:
+    def _judge_file(self, file: str) -> bool:
         in_shard = zlib.crc32(os.fsencode(file)) % self._shard_count == self._shard
         asked_for = self._only is None or file in self._files
         return in_shard and asked_for and not self._is_excluded(file)
@@ -99,7 +98,8 @@ class Part:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        items[:] = [item for item in items if self._wants(self.id_of(item))]
+        if self._only is not None or self._exclude or self._not_ours or self._shard_count > 1:
+            items[:] = [item for item in items if self._wants(self.id_of(item))]
 
     def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
         if not self._records:  # The user's -k or -m: running more would not bring them back.
