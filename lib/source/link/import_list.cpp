@@ -27,11 +27,6 @@ bool names_prose(std::string_view path) {
 
 }  // namespace
 
-bool is_listed(std::string_view word, std::string_view spaced_list) {
-  return !word.empty() && !contains(word, " ") &&
-         contains(spaced_list, ' ' + std::string(word) + ' ');
-}
-
 bool is_name(std::string_view text, std::string_view extra) {
   return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
          std::ranges::all_of(text, [&](unsigned char c) {
@@ -40,9 +35,14 @@ bool is_name(std::string_view text, std::string_view extra) {
          });
 }
 
-Node named_child(Node parent, size_t position) {
-  const std::vector<Node> children = parent.named_children();
-  return position < children.size() ? children[position] : Node({}, parent.source());
+std::vector<std::string_view> words_of(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> words;
+  while (!text.empty()) {
+    const std::string_view word = text.substr(0, text.find_first_of(separators));
+    if (!word.empty()) words.push_back(word);
+    text.remove_prefix(std::min(word.size() + 1, text.size()));
+  }
+  return words;
 }
 
 void ImportList::add(Import::Kind kind, std::string_view specifier) {

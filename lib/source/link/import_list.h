@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/base/text.h"
 #include "lib/model/imports.h"
 #include "lib/source/syntax.h"
 
@@ -16,14 +17,11 @@ inline bool is_any_of(std::string_view word, std::initializer_list<std::string_v
   return std::ranges::find(choices, word) != choices.end();
 }
 
-// Whether `word` is in a list that starts and ends with a space and has one between its words.
-bool is_listed(std::string_view word, std::string_view spaced_list);
-
 // True for "a" and "a.b_c", where `extra` is ".". Bytes beyond ASCII count as letters.
 bool is_name(std::string_view text, std::string_view extra = "");
 
-// The named child at `position`, comments aside, or a null node.
-Node named_child(Node parent, size_t position);
+// The runs of characters between any of `separators`.
+std::vector<std::string_view> words_of(std::string_view text, std::string_view separators);
 
 // Collects the imports of one file.
 class ImportList {
