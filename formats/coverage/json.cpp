@@ -62,9 +62,7 @@ void read_report(const Report& report, EvidenceLog& log) {
 }  // namespace
 
 std::vector<Evidence> read_json(const ReadRequest& request) {
-  ReportSet set = find_reports(request, "*.json file", [](const fs::path& path) {
-    return path.native().ends_with(".json") || path.native().ends_with(".json.gz");
-  });
+  ReportSet set = find_reports(request, "*.json file", is_json_report);
   Progress progress(request.listener, "reading " + set.evidence.label, set.total_size);
   parallel_for(set.reports.size(), [&](size_t index, size_t worker) {
     read_report(set.reports[index], set.evidence.logs[worker]);

@@ -15,6 +15,8 @@ std::span<const CoverageReader> coverage_readers() {
       {"coverage", read_coverage_py},
       {"lcov", read_lcov},
       {"json", read_json},
+      {"go", read_go},
+      {"testwise", read_testwise},
       {"map", read_maps},
       {"imports", read_imports},
   });

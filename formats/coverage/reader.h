@@ -38,6 +38,8 @@ CoverageSource parse_source(std::string_view kind_and_path);
 std::vector<Evidence> read_coverage_py(const ReadRequest& request);
 std::vector<Evidence> read_lcov(const ReadRequest& request);
 std::vector<Evidence> read_json(const ReadRequest& request);
+std::vector<Evidence> read_go(const ReadRequest& request);
+std::vector<Evidence> read_testwise(const ReadRequest& request);
 std::vector<Evidence> read_maps(const ReadRequest& request);
 std::vector<Evidence> read_imports(const ReadRequest& request);
 

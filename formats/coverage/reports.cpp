@@ -90,6 +90,10 @@ ReportSet find_reports(const ReadRequest& request, std::string_view wanted,
   return set;
 }
 
+bool is_json_report(const fs::path& path) {
+  return path.native().ends_with(".json") || path.native().ends_with(".json.gz");
+}
+
 std::string first_bytes(const fs::path& path, size_t count) {
   std::string bytes(count, '\0');
   std::ifstream file(path, std::ios::binary);

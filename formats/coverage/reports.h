@@ -35,6 +35,8 @@ struct ReportSet {
 ReportSet find_reports(const ReadRequest& request, std::string_view wanted,
                        const std::function<bool(const std::filesystem::path&)>& is_report);
 
+bool is_json_report(const std::filesystem::path& path);
+
 // At most `count` bytes from the start of a file.
 std::string first_bytes(const std::filesystem::path& path, size_t count);
 

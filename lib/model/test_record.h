@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -31,6 +32,11 @@ inline std::optional<uint64_t> to_microseconds(double seconds) {
 // The file or Go package that an id starts with: "tests/a.py" for "tests/a.py::test_b".
 inline std::string_view container_of(std::string_view test_id) {
   return test_id.substr(0, test_id.find("::"));
+}
+
+// The rest of the id: "test_b". Empty if it names a whole file or package.
+inline std::string_view name_in(std::string_view test_id) {
+  return test_id.substr(std::min(container_of(test_id).size() + 2, test_id.size()));
 }
 
 }  // namespace testsift

@@ -24,6 +24,17 @@ std::string Checkout::text_of(std::string_view path) const {
   return try_read_file(root / path).value_or("");
 }
 
+std::optional<std::string> Checkout::path_at(const fs::path& absolute) const {
+  const std::string path = "/" + join_path("", absolute.native());
+  if (!is_under(path, root.native())) return std::nullopt;
+  return join_path("", std::string_view(path).substr(root.native().size()));
+}
+
+std::optional<std::string> Checkout::file_at(const fs::path& absolute) const {
+  std::optional<std::string> path = path_at(absolute);
+  return path && has(*path) ? path : std::nullopt;
+}
+
 std::vector<std::string> Checkout::folders_with(std::string_view name) const {
   std::vector<std::string> folders;
   for (const std::string& file : files) {

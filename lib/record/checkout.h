@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,11 @@ struct Checkout {
 
   [[nodiscard]] bool has(std::string_view path) const;
   [[nodiscard]] std::string text_of(std::string_view path) const;  // Empty if there is none.
+
+  // The path in the repository that an absolute one names, if it is inside.
+  [[nodiscard]] std::optional<std::string> path_at(const fs::path& absolute) const;
+  [[nodiscard]] std::optional<std::string> file_at(
+      const fs::path& absolute) const;  // If it has it.
 
   // The folders that hold a file of this name, apart from vendored code and test fixtures.
   [[nodiscard]] std::vector<std::string> folders_with(std::string_view name) const;

@@ -4,8 +4,10 @@
 #include <cstdlib>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "lib/base/failure.h"
+#include "lib/base/numbers.h"
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
 #include "lib/record/strace_calls.h"
@@ -44,19 +46,24 @@ class Replay {
   struct Thread {
     std::shared_ptr<std::string> folder;  // The threads of a process share it.
     size_t program = 0;
+    bool is_fork = false;
   };
 
   Thread& thread_of(long id) { return threads_.try_emplace(id, unclaimed_).first->second; }
 
-  FileUses& files_of(const Thread& thread) {
+  Trace::Program& program_of(const Thread& thread) {
     if (trace.programs.empty()) trace.programs.emplace_back();
-    return trace.programs[thread.program].files;
+    return trace.programs[thread.program];
   }
 
+  FileUses& files_of(const Thread& thread) { return program_of(thread).files; }
+
   void start_thread(const SystemCall& call, const Thread& parent) {
-    const long id = std::strtol(call.result.text.c_str(), nullptr, 10);
+    const auto id = leading_number<long>(call.result.text);
     Thread& child = id > 0 ? threads_[id] : unclaimed_;
     child = parent;
+    child.is_fork = id > 0 && !mentions(call, "CLONE_THREAD");
+    program_of(parent).forks += child.is_fork;
     if (!mentions(call, "CLONE_FS")) child.folder = std::make_shared<std::string>(*parent.folder);
   }
 
@@ -89,6 +96,7 @@ class Replay {
     if (contains(call.result.text, "ENOENT") || contains(call.result.text, "ENOTDIR")) {
       if (!call.name.starts_with("unlink")) files_of(thread).missing.insert(path);
     } else if (call.name.starts_with("execve") && !call.failed()) {
+      if (std::exchange(thread.is_fork, false)) --program_of(thread).forks;
       trace.programs.push_back({path, call.thread, thread.program});
       thread.program = trace.programs.size() - 1;
       files_of(thread).opened.insert(path);

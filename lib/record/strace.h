@@ -30,6 +30,7 @@ struct Trace {
     long process = 0;
     size_t parent = 0;  // The program that started it. The first names itself.
     FileUses files;
+    int forks = 0;  // Its child processes that went on as the same program.
   };
   std::vector<Program> programs;  // In order of start, so the traced command is the first.
 

@@ -7,12 +7,15 @@ namespace testsift {
 
 // Each is defined in its runner's folder, as `extern const Driver NAME_driver = {...}`.
 extern const Driver pytest_driver;
+extern const Driver go_driver;
+extern const Driver cargo_driver;
+extern const Driver ctest_driver;
+extern const Driver maven_driver;
 extern const Driver generic_driver;
 
 std::span<const Driver* const> all_drivers() {
   static const std::vector<const Driver*> drivers = {
-      &pytest_driver,
-      &generic_driver,
+      &pytest_driver, &go_driver, &cargo_driver, &ctest_driver, &maven_driver, &generic_driver,
   };
   return drivers;
 }

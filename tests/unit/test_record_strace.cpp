@@ -33,6 +33,12 @@ TEST(Strace, FollowsEachProcessThroughSplitCalls) {
   EXPECT_EQ(trace.programs[1].files.opened, (Paths{"/repo/other/a.txt", "/repo/sub/x.sh"}));
 }
 
+TEST(Strace, CountsForksThatStartNoProgram) {
+  EXPECT_EQ(parse_strace(shell_log, "/repo").programs[0].forks, 0);
+  EXPECT_EQ(parse_strace("1 fork() = 2\n1 clone(flags=CLONE_THREAD) = 3\n", "/").programs[0].forks,
+            1);
+}
+
 TEST(Strace, ThreadsShareTheCurrentFolder) {
   EXPECT_EQ(uses_in("1 clone(child_stack=0x1, flags=CLONE_VM|CLONE_FS) = 2\n"
                     "2 fchdir(3</repo/sub>) = 0\n"

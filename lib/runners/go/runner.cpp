@@ -3,10 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
-#include "lib/base/paths.h"
+#include "formats/coverage/go_profile.h"
 #include "lib/model/suites.h"
 #include "lib/model/test_record.h"
 
@@ -14,12 +13,6 @@ namespace testsift {
 namespace {
 
 constexpr size_t longest_pattern = 60'000;  // Well below what xargs and the kernel take.
-
-bool is_identifier(std::string_view name) {
-  return !name.empty() && std::ranges::all_of(name, [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' || c >= 0x80;
-  });
-}
 
 // `go test` applies one pattern to every package, so one whole package widens them all.
 PassableIds go_arguments(const ArgumentRequest& request) {
@@ -29,12 +22,12 @@ PassableIds go_arguments(const ArgumentRequest& request) {
     const std::string_view container = container_of(id);
     packages.push_back(container.ends_with("_test.go") ? container_for(container, Family::go)
                                                        : std::string(container));
-    const std::string_view name = id.substr(std::min(container.size() + 2, id.size()));
+    const std::string_view name = name_in(id);
     names.insert(name.substr(0, name.find('/')));
   }
   std::vector<std::string> words = container_paths({.ids = packages, .folder = request.folder});
   const std::string pattern = fmt::format("-run=^({})$", fmt::join(names, "|"));
-  if (std::ranges::all_of(names, is_identifier) && pattern.size() <= longest_pattern) {
+  if (std::ranges::all_of(names, is_go_test_name) && pattern.size() <= longest_pattern) {
     words.insert(words.begin(), pattern);
   }
   return words;

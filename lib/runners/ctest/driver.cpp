@@ -1,0 +1,81 @@
+#include "lib/runners/ctest/driver.h"
+
+#include <algorithm>
+
+#include "formats/results/junit.h"
+#include "lib/base/paths.h"
+#include "lib/base/text.h"
+#include "lib/record/build_tree.h"
+#include "lib/runners/ctest/project.h"
+
+namespace testsift {
+namespace {
+
+// CTest finds tests only if the outermost CMakeLists.txt enables them.
+std::vector<Suite> detect(const Checkout& checkout) {
+  std::vector<Suite> suites;
+  for (const std::string& folder : checkout.folders_with("CMakeLists.txt")) {
+    const std::string text = lower_case(checkout.text_of(join_path(folder, "CMakeLists.txt")));
+    const auto holds = [&](const Suite& suite) { return is_under(folder, *suite.root); };
+    if (std::ranges::none_of(suites, holds) && contains(text, "cmake_minimum_required") &&
+        (contains(text, "enable_testing") || contains(text, "include(ctest)"))) {
+      suites.push_back({.root = folder});
+    }
+  }
+  return suites;
+}
+
+// An edited test file is asked for by its path, and stands for the targets that compile it.
+// Returns those files, by target.
+std::multimap<std::string, std::string> files_asked_for(const Job& job,
+                                                        const ctest::Project& project,
+                                                        const Part& part) {
+  std::multimap<std::string, std::string> files;
+  const auto is_file = [&](const std::string& id) { return job.checkout.has(id); };
+  if (!part.only || std::ranges::none_of(*part.only, is_file)) return files;
+  for (const auto& [key, target] : project.targets) {
+    for (const std::string& file : inputs_of(target, project, job.checkout).loaded) {
+      if (part.only->contains(file)) files.emplace(target.name, file);
+    }
+  }
+  return files;
+}
+
+RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
+  const ctest::Project project = ctest::build_project(job, build_folder(job, "run"), {});
+  RunReport report{.status = project.build_status};
+  if (report.status != 0) return report;
+
+  const auto files = files_asked_for(job, project, part);
+  Part widened = part;
+  for (const auto& [target, file] : files) widened.only->insert(target);
+
+  Arguments numbers;
+  std::multimap<std::string, std::string> ids;  // By name, which CTest lets tests share.
+  for (const ctest::Test& test : list_tests(job, project, widened)) {
+    numbers.push_back(std::to_string(test.number));
+    ids.emplace(name_in(test.id), test.id);
+    const auto [first, last] = files.equal_range(std::string(container_of(test.id)));
+    for (auto file = first; file != last; ++file) ids.emplace(name_in(test.id), file->second);
+  }
+  for (const Arguments& batch : in_batches(numbers)) {
+    const fs::path junit = job.scratch / (batch.front() + ".xml");
+    Command command = ctest_command(project, batch, junit);
+    command.arguments = command.arguments + forwarded;
+    report.status |= job.launch(command);
+    if (!fs::exists(junit)) continue;
+    for (const JunitCase& test : read_junit(junit)) {
+      const auto [first, last] = ids.equal_range(test.name);
+      for (auto id = first; id != last; ++id) {
+        report.outcomes[id->second] = std::max(report.outcomes[id->second], test.result.outcome);
+      }
+    }
+  }
+  return report;
+}
+
+}  // namespace
+
+extern const Driver ctest_driver = {"ctest", detect, ctest::record, run};
+
+}  // namespace testsift
