@@ -14,8 +14,9 @@ std::vector<Suite> detect(const Checkout& checkout) {
   std::vector<std::string> workspaces;
   std::vector<Suite> suites;
   for (const std::string& folder : checkout.folders_with("Cargo.toml")) {
-    const bool is_workspace =
-        contains(checkout.text_of(join_path(folder, "Cargo.toml")), "[workspace");
+    const std::string manifest = checkout.text_of(join_path(folder, "Cargo.toml"));
+    if (contains(manifest, "cargo-fuzz = true")) continue;  // Its programs never end.
+    const bool is_workspace = contains(manifest, "[workspace");
     const auto holds = [&](const std::string& workspace) { return is_under(folder, workspace); };
     if (is_workspace || std::ranges::none_of(workspaces, holds)) suites.push_back({.root = folder});
     if (is_workspace) workspaces.push_back(folder);

@@ -58,7 +58,9 @@ std::optional<Artifact> artifact_of(const Job& job, const Workspace& workspace,
                     .file = message.at("filenames").at(0).get<std::string>()};
   if (artifact.kind.ends_with("lib")) artifact.kind = "lib";
   const auto member = workspace.members.find(*package);
-  if (member != workspace.members.end() && is_under(*root, job.root()) && !job.excludes(*root)) {
+  const auto holds_root = [&](const std::string& folder) { return is_under(*root, folder); };
+  if (member != workspace.members.end() && holds_root(job.root()) &&
+      std::ranges::none_of(job.inner_roots, holds_root) && !job.excludes(*root)) {
     const bool holds_tests = message.at("profile").at("test");
     if (holds_tests) {
       artifact.binary_id = binary_id(member->second.name, artifact.kind, target.value("name", ""));

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "lib/base/failure.h"
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
 
@@ -60,7 +61,7 @@ Arguments constraint_flags(const Job& job, const Command& binary) {
 
 // `go list`'s records of the packages and all that their tests link, by import path.
 std::map<std::string, Json> list_packages(const Job& job, const Module& module,
-                                          const Arguments& names, const Command& binary) {
+                                          const Command& binary) {
   Command list = go_test(job, module, {});
   list.arguments =
       Arguments{"go",
@@ -70,7 +71,7 @@ std::map<std::string, Json> list_packages(const Job& job, const Module& module,
                 "-test",
                 fmt::format("-json=ImportPath,Dir,Deps,{},{}", fmt::join(go_fields, ","),
                             fmt::join(opaque_fields, ","))} +
-      constraint_flags(job, binary) + names;
+      constraint_flags(job, binary) + module.arguments();
   list.environment.insert(binary.environment.begin(), binary.environment.end());
   std::istringstream output(job.output_of(list, "list the Go packages"));
   std::map<std::string, Json> packages;
@@ -107,37 +108,55 @@ void add_linked(const Json& package, const Checkout& checkout, const GoModules& 
   }
 }
 
+Build capture_binaries(const Job& job, const GoModules& known, const Module& module,
+                       const fs::path& folder) {
+  const std::string capture = "sh " + shell_quoted(job.put("capture.sh", capture_script).native());
+  Command command = go_test(
+      job, module,
+      Arguments{"-count=1", "-vet=off", cover_flag(known), "-exec", capture} + module.arguments());
+  command.environment["TESTSIFT_BINARIES"] = folder;
+  const Finished finished = job.query(command);
+
+  Build build;
+  for (const fs::path& kept : fs::directory_iterator(folder)) {
+    const Command start = read_captured(kept);
+    if (std::ranges::none_of(start.arguments, [](const std::string& word) {
+          return word.starts_with("-test.gocoverdir=");
+        })) {
+      throw Failure("this Go cannot measure tests one by one", "install Go 1.21 or later");
+    }
+    if (const auto package = job.checkout.path_at(start.folder)) build.binaries[*package] = {start};
+  }
+  if (finished.status == 0) return build;
+  job.show(finished.errors);
+  for (const Package& package : module.packages) {
+    if (contains(finished.output + finished.errors,
+                 fmt::format("FAIL\t{} [", package.import_path))) {
+      build.broken.insert(package.folder);
+    }
+  }
+  if (build.broken.empty()) {
+    throw Failure("cannot build the Go tests", "fix the error that `go test` printed");
+  }
+  return build;
+}
+
 }  // namespace
 
-std::map<std::string, TestBinary> build_binaries(const Job& job, const GoModules& known,
-                                                 const Module& module, const fs::path& folder) {
-  Arguments names;
-  for (const Package& package : module.packages) names.push_back(module.argument_for(package));
-  const std::string capture = "sh " + shell_quoted(job.put("capture.sh", capture_script).native());
-  Command build = go_test(
-      job, module, Arguments{"-count=1", "-vet=off", cover_flag(known), "-exec", capture} + names);
-  build.environment["TESTSIFT_BINARIES"] = folder;
-  if (const Finished built = job.query(build); built.status != 0) {
-    job.show(built.errors.empty() ? built.output : built.errors);
-  }
+Build build_binaries(const Job& job, const GoModules& known, const Module& module,
+                     const fs::path& folder) {
+  Build build = capture_binaries(job, known, module, folder);
+  if (build.binaries.empty()) return build;
 
-  std::map<std::string, TestBinary> binaries;
-  for (const fs::path& kept : fs::directory_iterator(folder)) {
-    const Command command = read_captured(kept);
-    if (const auto package = job.checkout.path_at(command.folder)) binaries[*package] = {command};
-  }
-  if (binaries.empty()) return binaries;
-
-  const Command& sample = binaries.begin()->second.command;
-  const auto listed = list_packages(job, module, names, sample);
+  const Command& sample = build.binaries.begin()->second.command;
+  const auto listed = list_packages(job, module, sample);
   // Spelt out, since the variable that we extend for child builds hides what `go env -w` set.
   const std::string go_flags = job.output_of(
       {{"go", "env", "GOFLAGS"}, sample.folder, sample.environment}, "read Go's settings");
   for (const Package& package : module.packages) {
-    const auto binary = binaries.find(package.folder);
-    if (binary == binaries.end()) continue;
-    binary->second.command.environment["GOFLAGS"] = trim(go_flags);
-    Footprint& inputs = binary->second.inputs;
+    if (!build.binaries.contains(package.folder)) continue;
+    auto& [command, inputs] = build.binaries[package.folder];
+    command.environment["GOFLAGS"] = trim(go_flags);
     for (const std::string& file : files_in(job.checkout, package.folder, ".go")) {
       inputs.loaded.insert(file);
     }
@@ -149,7 +168,7 @@ std::map<std::string, TestBinary> build_binaries(const Job& job, const GoModules
       }
     }
   }
-  return binaries;
+  return build;
 }
 
 std::vector<std::string> files_named(std::string_view spelling, const Checkout& checkout,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "lib/record/footprint.h"
@@ -16,10 +17,15 @@ struct TestBinary {
   Footprint inputs;
 };
 
-// Builds the module's packages into `folder`, and returns them by their own folders. One that does
-// not build is left out, and the console is told why.
-std::map<std::string, TestBinary> build_binaries(const Job& job, const GoModules& known,
-                                                 const Module& module, const fs::path& folder);
+struct Build {
+  std::map<std::string, TestBinary> binaries;  // By the package's folder.
+  // The folders of those that do not build. Any other without a binary has no test on this system.
+  std::set<std::string> broken;
+};
+
+// Builds the module's packages into `folder`.
+Build build_binaries(const Job& job, const GoModules& known, const Module& module,
+                     const fs::path& folder);
 
 // The files of the checkout that a profile's file name may mean.
 std::vector<std::string> files_named(std::string_view spelling, const Checkout& checkout,

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "lib/base/failure.h"
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
 
@@ -56,6 +57,12 @@ std::string Module::argument_for(const Package& package) const {
   return "./" + path_from(folder, package.folder);
 }
 
+Arguments Module::arguments() const {
+  Arguments names;
+  for (const Package& package : packages) names.push_back(argument_for(package));
+  return names;
+}
+
 GoModules modules_in(const Checkout& checkout) {
   GoModules modules;
   for (const std::string& file : checkout.files) {
@@ -94,6 +101,10 @@ std::vector<Module> modules_of(const Job& job) {
     const std::optional<std::string> module = module_of(known, file);
     if (module && file.ends_with("_test.go")) folders_by_module[*module].emplace(folder_of(file));
   }
+  if (folders_by_module.empty()) {
+    throw Failure(fmt::format("the suite {} has no test file in a Go module", job.suite.name),
+                  "check its \"root\", or run `go mod init`");
+  }
   std::vector<Module> modules;
   for (const auto& [root, folders] : folders_by_module) {
     Module module{.folder = is_under(root, job.root()) ? root : job.root()};
@@ -118,10 +129,8 @@ Command go_test(const Job& job, const Module& module, const Arguments& arguments
 }
 
 std::vector<Package> remove_constrained(const Job& job, Module& module, const Arguments& flags) {
-  Arguments names;
-  for (const Package& package : module.packages) names.push_back(module.argument_for(package));
   std::string messages;
-  for (const Arguments& batch : in_batches(names)) {
+  for (const Arguments& batch : in_batches(module.arguments())) {
     const Finished plan = job.query(go_test(job, module, Arguments{"-n"} + batch + flags));
     messages += plan.output + plan.errors;
   }

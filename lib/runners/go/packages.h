@@ -36,6 +36,7 @@ struct Module {
   std::vector<Package> packages;
 
   [[nodiscard]] std::string argument_for(const Package& package) const;
+  [[nodiscard]] Arguments arguments() const;  // For all of its packages.
 };
 
 GoModules modules_in(const Checkout& checkout);

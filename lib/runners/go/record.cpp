@@ -136,14 +136,14 @@ bool runs_packages_in_turn(const Job& job) {
 void record_packages(const Job& job, const Part& part, const GoModules& known, const Module& module,
                      std::vector<EvidenceLog>& logs) {
   const ScratchFolder folder;
-  const auto binaries = build_binaries(job, known, module, folder.path());
+  const Build build = build_binaries(job, known, module, folder.path());
   parallel_for(module.packages.size(), [&](size_t index, size_t worker) {
     const Package& package = module.packages[index];
     EvidenceLog& log = logs[worker];
-    if (const auto binary = binaries.find(package.folder); binary != binaries.end()) {
+    if (const auto binary = build.binaries.find(package.folder); binary != build.binaries.end()) {
       const Observer observer{job, known, binary->second};
       PackageRecorder(observer, package, log).record(part);
-    } else {
+    } else if (build.broken.contains(package.folder)) {
       log.results[log.test(package.id())].outcome = Outcome::failed;
     }
   });

@@ -108,7 +108,11 @@ void run_module(const Job& job, const Module& module, const std::vector<Invocati
 
 RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
   RunReport report;
-  const bool takes_all = part.is_whole() && job.suite.tests.empty() && job.suite.exclude.empty();
+  const auto is_module = [&](const std::string& root) {
+    return job.checkout.has(root + "/go.mod");
+  };
+  const bool takes_all = part.is_whole() && job.suite.tests.empty() && job.suite.exclude.empty() &&
+                         std::ranges::all_of(job.inner_roots, is_module);
   for (Module& module : modules_of(job)) {
     if (takes_all) {  // This also compiles and vets the packages that have no test.
       run_module(job, module, {{.packages = {"./..."}}}, part, forwarded, report);

@@ -105,6 +105,7 @@ func main() {
         TestCLI='out, _ := exec.Command("go", "run", "../cmd/cli").CombinedOutput(); '
         + check('string(out) == "5"'),
     ),
+    "limits/slow_test.go": "//go:build slow\n\n" + go_tests("limits", TestSlow="t.Fatal()"),
     "tagged/tagged_test.go": "//go:build slow\n\n" + go_tests("tagged", TestSlow="t.Fatal()"),
 }
 
@@ -216,6 +217,8 @@ def test_a_workspace_links_its_modules(repo: Repo) -> None:
         repo,
         {
             "go.work": "go 1.21\n\nuse (\n\t.\n\t./app\n)\n",
+            "apart/go.mod": "module other.org/apart\n\ngo 1.21\n",
+            "apart/apart_test.go": go_tests("apart", TestApart=""),
             "app/go.mod": "module other.org/app\n\ngo 1.21\n",
             "app/app_test.go": go_tests(
                 "app", "example.com/demo/calc", TestSum=check("calc.Add(1, 1) == 2"), TestNone=""
