@@ -1,5 +1,7 @@
 #include "lib/runners/runner.h"
 
+#include "lib/runners/javascript/script_names.h"
+
 namespace testsift {
 namespace {
 
@@ -13,7 +15,7 @@ PassableIds bun_arguments(const ArgumentRequest& request) {
 Runner bun_runner() {
   return {.convention = {.runner = "bun",
                          .family = Family::javascript,
-                         .names = {"*.test.*", "*_test.*", "*.spec.*", "*_spec.*"},
+                         .names = script_names({"*.test", "*_test", "*.spec", "*_spec"}),
                          .never = {"**/node_modules/*"}},
           .format = "bun",
           .arguments = bun_arguments};

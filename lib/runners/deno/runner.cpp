@@ -1,5 +1,7 @@
 #include "lib/runners/runner.h"
 
+#include "lib/runners/javascript/script_names.h"
+
 namespace testsift {
 namespace {
 
@@ -12,8 +14,8 @@ PassableIds deno_arguments(const ArgumentRequest& request) {
 Runner deno_runner() {
   return {.convention = {.runner = "deno",
                          .family = Family::javascript,
-                         .names = {"*.test.*", "*_test.*", "**/test.*"},
-                         .folders = {"**/__tests__/*"},
+                         .names = script_names({"*.test", "*_test", "**/test"}),
+                         .folders = script_names({"**/__tests__/*"}),
                          .never = {"**/node_modules/*"}},
           .format = "deno",
           .arguments = deno_arguments};

@@ -12,6 +12,7 @@
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
 #include "lib/record/strace.h"
+#include "lib/record/traced_test.h"
 
 namespace testsift {
 namespace {
@@ -63,35 +64,13 @@ TestResult run_test(const Job& job, const std::string& id, const Arguments& word
   return {.outcome = outcome, .microseconds = elapsed.count()};
 }
 
-// Which sources went into a program or library that git ignores, a trace cannot tell.
-bool uses_build_products(const Job& job, const FileUses& uses) {
-  return std::ranges::any_of(uses.opened, [&](const std::string& path) {
-    if (!is_under(path, job.checkout.root.native()) || !fs::is_regular_file(path)) return false;
-    const std::string inside = fs::path(path).lexically_relative(job.checkout.root);
-    return !job.checkout.has(inside) && !is_under(inside, ".git") && !is_foreign(inside);
-  });
-}
-
 Evidence record(const Job& job, const Part& part) {
   const Names names = list_tests(job, part);
-  require_program("strace", "apt install strace");
-  if (!can_trace()) {
-    throw Failure("strace may not trace processes here",
-                  "allow ptrace, as with docker run --cap-add SYS_PTRACE");
-  }
-  Evidence evidence{.traced_opens = true, .isolated = true};
-  EvidenceLog& log = evidence.logs.emplace_back();
+  Evidence evidence = start_traced_evidence();
   const fs::path trace = job.scratch / "trace";
   for (const auto& [id, name] : names) {
-    const EvidenceLog::TestKey test = log.test(id);
-    log.results[test] =
-        run_test(job, id, strace_prefix(trace) + job.runner({}, "") + Arguments{name});
-    const FileUses uses = parse_strace(read_file(trace), job.folder()).all_files();
-    add_file_uses(uses, job.checkout.root, test, log);
-    if (uses_build_products(job, uses)) {
-      log.results[test].unmeasured_children = true;
-      evidence.traced_opens = false;
-    }
+    const Arguments words = strace_prefix(trace) + job.runner({}, "") + Arguments{name};
+    add_traced_test(job, id, run_test(job, id, words), trace, evidence);
   }
   return evidence;
 }

@@ -1,5 +1,7 @@
 #include "lib/runners/runner.h"
 
+#include "lib/runners/javascript/script_names.h"
+
 namespace testsift {
 namespace {
 
@@ -15,8 +17,8 @@ PassableIds jest_arguments(const ArgumentRequest& request) {
 Runner jest_runner() {
   return {.convention = {.runner = "jest",
                          .family = Family::javascript,
-                         .names = {"*.test.*", "*.spec.*"},
-                         .folders = {"**/__tests__/*"},
+                         .names = script_names({"*.test", "*.spec", "**/test", "**/spec"}),
+                         .folders = script_names({"**/__tests__/*"}),
                          .never = {"**/node_modules/*"}},
           .format = "jest",
           .arguments = jest_arguments};

@@ -1,5 +1,7 @@
 #include "lib/runners/runner.h"
 
+#include "lib/runners/javascript/script_names.h"
+
 namespace testsift {
 namespace {
 
@@ -17,8 +19,8 @@ PassableIds node_arguments(const ArgumentRequest& request) {
 Runner node_runner() {
   return {.convention = {.runner = "node",
                          .family = Family::javascript,
-                         .names = {"*.test.*", "*-test.*", "*_test.*", "**/test-*", "**/test.*"},
-                         .folders = {"**/test/*"},
+                         .names = script_names({"*.test", "*-test", "*_test", "**/test"}),
+                         .folders = script_names({"**/test/*", "**/test-*"}),
                          .never = {"**/node_modules/*"}},
           .format = "node",
           .arguments = node_arguments};

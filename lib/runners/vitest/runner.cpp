@@ -1,5 +1,7 @@
 #include "lib/runners/runner.h"
 
+#include "lib/runners/javascript/script_names.h"
+
 namespace testsift {
 namespace {
 
@@ -13,7 +15,7 @@ PassableIds vitest_arguments(const ArgumentRequest& request) {
 Runner vitest_runner() {
   return {.convention = {.runner = "vitest",
                          .family = Family::javascript,
-                         .names = {"*.test.*", "*.spec.*"},
+                         .names = script_names({"*.test", "*.spec"}),
                          .never = {"**/node_modules/*"}},
           .format = "vitest",
           .arguments = vitest_arguments};

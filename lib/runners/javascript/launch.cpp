@@ -1,0 +1,47 @@
+#include "lib/runners/javascript/launch.h"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "lib/base/failure.h"
+#include "lib/base/paths.h"
+
+namespace testsift {
+namespace {
+
+constexpr int command_not_found = 127;
+
+}  // namespace
+
+std::vector<Step> suite_steps(const Job& job, std::string_view usual) {
+  if (!job.suite.command.empty()) return split_steps(job.suite.command);
+  const std::vector<Step> steps =
+      test_steps(read_package(job.checkout, job.root()).scripts, job.suite.runner);
+  return steps.empty() ? split_steps(usual) : steps;
+}
+
+std::map<std::string, std::string> script_environment(const Job& job) {
+  std::string search_path;
+  for (fs::path folder = job.folder(); folder.has_relative_path(); folder = folder.parent_path()) {
+    search_path += (folder / "node_modules/.bin:").native();
+  }
+  if (const char* inherited = std::getenv("PATH")) search_path += inherited;
+  const Package package = read_package(job.checkout, job.root());
+  return {{"PATH", search_path},
+          {"npm_package_name", package.name},
+          {"npm_package_version", package.version}};
+}
+
+void check_program_was_found(const Job& job, int status) {
+  if (status != command_not_found) return;
+  const std::string& runner = job.suite.runner;
+  const bool is_runtime = runner == "deno" || runner == "bun";
+  throw Failure(
+      fmt::format("the command that starts {} names a program that is not installed", runner),
+      is_runtime
+          ? fmt::format("install it: npm install --global {}", runner)
+          : fmt::format("install the packages: npm install, in {}", path_from("", job.root())));
+}
+
+}  // namespace testsift
