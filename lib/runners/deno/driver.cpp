@@ -1,13 +1,13 @@
 // Deno checks the types of every file that a test imports, so the test depends on all of each.
 
-#include "lib/runners/javascript/detect.h"
-#include "lib/runners/javascript/traced.h"
+#include "lib/runners/javascript/driver.h"
 
 namespace testsift {
 namespace {
 
 TracedRunner deno() {
-  return {.usual_command = "deno test",
+  return {.signs = {.runner = "deno", .files = {"deno.json", "deno.jsonc"}, .module = "Deno.test("},
+          .usual_command = "deno test",
           .report_flags = {"--permit-no-files", "--junit-path="},
           .flags_with_value = {"-c", "--config", "--import-map", "--lock", "--cert", "--filter",
                                "--preload", "--require", "--conditions", "--location", "--seed",
@@ -16,21 +16,8 @@ TracedRunner deno() {
           .file_of = &JunitCase::class_name};
 }
 
-std::vector<Suite> detect(const Checkout& checkout) {
-  return detect_javascript_suites(
-      checkout, {.runner = "deno", .files = {"deno.json", "deno.jsonc"}, .module = "Deno.test("});
-}
-
-Evidence record(const Job& job, const Part& part) {
-  return record_with_strace(deno(), job, part);
-}
-
-RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
-  return run_with_junit(deno(), job, part, forwarded);
-}
-
 }  // namespace
 
-extern const Driver deno_driver = {"deno", detect, record, run};
+extern const Driver deno_driver = javascript_driver<deno>("deno");
 
 }  // namespace testsift

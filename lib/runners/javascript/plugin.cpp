@@ -99,7 +99,7 @@ void reject_ignored_tests(const Job& job, const EvidenceLog& log) {
 
 }  // namespace
 
-Evidence record_with_plugin(const NodeRunner& runner, const Job& job, const Part& part) {
+Evidence record_tests(const NodeRunner& runner, const Job& job, const Part& part) {
   Session session = launch(runner, job, part, /*recording=*/true, {});
   if (!session.listed) {
     throw Failure(
@@ -116,8 +116,8 @@ Evidence record_with_plugin(const NodeRunner& runner, const Job& job, const Part
   return evidence;
 }
 
-RunReport run_with_plugin(const NodeRunner& runner, const Job& job, const Part& part,
-                          const Arguments& forwarded) {
+RunReport run_tests(const NodeRunner& runner, const Job& job, const Part& part,
+                    const Arguments& forwarded) {
   const Session session = launch(runner, job, part, /*recording=*/false, forwarded);
   RunReport report{.status = session.status, .outcomes = outcomes_of(session.log)};
   if (!session.listed || !part.only) return report;

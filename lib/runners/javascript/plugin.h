@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "lib/record/driver.h"
+#include "lib/runners/javascript/detect.h"
 
 namespace testsift {
 
@@ -14,12 +15,13 @@ struct PluginFile {
 };
 
 struct NodeRunner {
+  RunnerSigns signs;
   std::string_view usual_command;
   std::vector<PluginFile> files;  // Those of its own folder, with `adapter.cjs` among them.
 };
 
-Evidence record_with_plugin(const NodeRunner& runner, const Job& job, const Part& part);
-RunReport run_with_plugin(const NodeRunner& runner, const Job& job, const Part& part,
-                          const Arguments& forwarded);
+Evidence record_tests(const NodeRunner& runner, const Job& job, const Part& part);
+RunReport run_tests(const NodeRunner& runner, const Job& job, const Part& part,
+                    const Arguments& forwarded);
 
 }  // namespace testsift

@@ -110,7 +110,7 @@ TestResult trace_file(const Invocation& invocation, const std::string& file,
 
 }  // namespace
 
-Evidence record_with_strace(const TracedRunner& runner, const Job& job, const Part& part) {
+Evidence record_tests(const TracedRunner& runner, const Job& job, const Part& part) {
   Evidence evidence = start_traced_evidence();
   const Invocation invocation(runner, job);
   if (invocation.build() != 0) {
@@ -126,8 +126,8 @@ Evidence record_with_strace(const TracedRunner& runner, const Job& job, const Pa
   return evidence;
 }
 
-RunReport run_with_junit(const TracedRunner& runner, const Job& job, const Part& part,
-                         const Arguments& forwarded) {
+RunReport run_tests(const TracedRunner& runner, const Job& job, const Part& part,
+                    const Arguments& forwarded) {
   const Invocation invocation(runner, job);
   RunReport report{.status = invocation.build()};
   if (report.status != 0) return report;

@@ -7,10 +7,12 @@
 
 #include "formats/results/junit.h"
 #include "lib/record/driver.h"
+#include "lib/runners/javascript/detect.h"
 
 namespace testsift {
 
 struct TracedRunner {
+  RunnerSigns signs;
   std::string_view usual_command;
   Arguments report_flags;  // The last is completed by the path of the JUnit report.
   Patterns flags_with_value;
@@ -18,8 +20,8 @@ struct TracedRunner {
   std::string JunitCase::* file_of = nullptr;
 };
 
-Evidence record_with_strace(const TracedRunner& runner, const Job& job, const Part& part);
-RunReport run_with_junit(const TracedRunner& runner, const Job& job, const Part& part,
-                         const Arguments& forwarded);
+Evidence record_tests(const TracedRunner& runner, const Job& job, const Part& part);
+RunReport run_tests(const TracedRunner& runner, const Job& job, const Part& part,
+                    const Arguments& forwarded);
 
 }  // namespace testsift

@@ -1,11 +1,11 @@
-#include "lib/runners/javascript/detect.h"
-#include "lib/runners/javascript/plugin.h"
+#include "lib/runners/javascript/driver.h"
 
 namespace testsift {
 namespace {
 
 NodeRunner jest() {
-  return {.usual_command = "jest",
+  return {.signs = {.runner = "jest", .files = {"jest.config.*"}},
+          .usual_command = "jest",
           .files = {
               {
                   "adapter.cjs",
@@ -14,20 +14,8 @@ NodeRunner jest() {
           }};
 }
 
-std::vector<Suite> detect(const Checkout& checkout) {
-  return detect_javascript_suites(checkout, {.runner = "jest", .files = {"jest.config.*"}});
-}
-
-Evidence record(const Job& job, const Part& part) {
-  return record_with_plugin(jest(), job, part);
-}
-
-RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
-  return run_with_plugin(jest(), job, part, forwarded);
-}
-
 }  // namespace
 
-extern const Driver jest_driver = {"jest", detect, record, run};
+extern const Driver jest_driver = javascript_driver<jest>("jest");
 
 }  // namespace testsift
