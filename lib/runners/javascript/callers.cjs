@@ -15,6 +15,7 @@ const PASSES_CALLS_ON = /^node:|\/node_modules\/graceful-fs\//;
 const LOADER = anyPackage([
   "jest-(?:runtime|runner|resolve|message-util|haste-map)",
   "(?:@cspotcode/|@jest/)?source-map(?:-support)?",
+  "vite-node",
 ]);
 const COMPILER = anyPackage([
   "@jest/transform",

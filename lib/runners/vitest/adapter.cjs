@@ -84,9 +84,10 @@ function narrow(vitest) {
   for (const project of vitest.projects) {
     intercept(project, "globTestFiles", async (proceed, args) => {
       const found = await proceed(...args);
+      results.finishListing();
+      if (Array.isArray(found)) return found.filter(results.admit); // Vitest 1.
       const testFiles = found.testFiles.filter(results.admit);
       const typecheckTestFiles = found.typecheckTestFiles.filter(results.admit);
-      results.finishListing();
       return { ...found, testFiles, typecheckTestFiles };
     });
   }
@@ -96,14 +97,16 @@ function narrow(vitest) {
 /** @param {any} vitest */
 function reporterFor(vitest) {
   const owners = [vitest, ...vitest.projects];
+  const viteConfigs = owners.map((owner) => (owner.vite ?? owner.server).config);
   const onStart = () => plan.recording && recorder().endSearch();
   const onEnd = () => {
     reportResults(vitest);
     if (!plan.recording) return;
-    const configs = owners.map((owner) => (owner.vite ?? owner.server).config);
-    recorder().saveSharedCode(configs.flatMap((config) => config.configFileDependencies));
+    recorder().saveSharedCode(viteConfigs.flatMap((config) => config.configFileDependencies));
   };
   const onInit = () => {
+    // To a DOM environment, Vite serves only files in these folders.
+    for (const config of viteConfigs) config.server.fs.allow.push(__dirname);
     narrow(vitest);
     if (plan.recording) owners.forEach((owner) => prepareForRecording(owner.config));
   };
