@@ -68,7 +68,7 @@ add_job(output_formats formats/output inspect runners nlohmann_json::nlohmann_js
 file(GLOB commands CONFIGURE_DEPENDS cmd/*.cpp)
 add_executable(testsift ${commands})
 target_compile_definitions(testsift PRIVATE TESTSIFT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(testsift PRIVATE changes config coverage_formats output_formats CLI11::CLI11)
+target_link_libraries(testsift PRIVATE suites changes config coverage_formats output_formats CLI11::CLI11)
 
 include(cmake/Recording.cmake)
 
@@ -78,6 +78,6 @@ if(TESTSIFT_TESTS)
   file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS tests/unit/*.cpp)
   add_executable(unit_tests ${unit_tests})
   target_compile_options(unit_tests PRIVATE -O0)
-  target_link_libraries(unit_tests PRIVATE changes config coverage_formats output_formats GTest::gmock GTest::gtest_main)
+  target_link_libraries(unit_tests PRIVATE suites changes config coverage_formats output_formats GTest::gmock GTest::gtest_main)
   add_test(NAME unit COMMAND unit_tests)
 endif()

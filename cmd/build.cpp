@@ -5,10 +5,8 @@
 #include "formats/coverage/map.h"
 #include "formats/coverage/reader.h"
 #include "lib/base/failure.h"
-#include "lib/base/text.h"
-#include "lib/changes/own_outputs.h"
-#include "lib/git/snapshot.h"
 #include "lib/merge/build_map.h"
+#include "lib/merge/shards.h"
 
 namespace testsift {
 namespace {
@@ -37,6 +35,7 @@ MergeSummary read_and_merge(const Workspace& workspace, const BuildOptions& opti
     std::ranges::move(source.reader->read({source.path, snapshot, bar.listener()}),
                       std::back_inserter(evidence));
   }
+  join_shards(evidence);
   if (!options.suite.empty()) {
     assign_suite(evidence, options.suite, workspace.rules());
     std::ranges::move(evidence_of_other_suites(workspace.map_to_write(), options.suite, snapshot),
@@ -54,18 +53,8 @@ int build_command(const Workspace& workspace, const BuildOptions& options) {
   sources.reserve(options.sources.size());
   for (const std::string& source : options.sources) sources.push_back(parse_source(source));
 
-  const OwnOutputs own_outputs(workspace.repository(), workspace.rules(), workspace.map_to_write());
-  const Snapshot snapshot =
-      take_snapshot(workspace.repository(), options.commit,
-                    [&](std::string_view path) { return own_outputs.holds(path, true); });
-  const MergeSummary summary = read_and_merge(workspace, options, sources, snapshot);
-
-  // The new map is in place.
-  for (const std::string& note : summary.notes) print_note(note);
-  print_note(fmt::format("wrote {}: {}, {} measured, at commit {:.12}",
-                         workspace.map_to_write().lexically_proximate(fs::current_path()).string(),
-                         counted(summary.tests, "test"), counted(summary.files, "file"),
-                         snapshot.commit));
+  const Snapshot snapshot = workspace.snapshot(options.commit);
+  workspace.report_new_map(snapshot, read_and_merge(workspace, options, sources, snapshot));
   return exit_done;
 }
 

@@ -3,8 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <map>
 #include <memory>
+#include <span>
 
 #include "cmd/commands.h"
 #include "cmd/terminal.h"
@@ -34,9 +36,13 @@ CLI::Option* add_value(CLI::App& app, const char* flag, const char* placeholder,
   return app.add_option(flag, value, help)->type_name(placeholder)->check(not_empty);
 }
 
-void add_change_options(CLI::App& app, ChangeOptions& options) {
-  add_value(app, "--since", "REF", options.since,
+void add_since(CLI::App& app, std::string& since) {
+  add_value(app, "--since", "REF", since,
             "The base [the CI's target branch, the remote's default branch, main or master]");
+}
+
+void add_change_options(CLI::App& app, ChangeOptions& options) {
+  add_since(app, options.since);
   add_value(app, "--head", "REV", options.head, "Judge this commit, and not the working tree");
 }
 
@@ -76,6 +82,35 @@ void declare(CLI::App& app, StatsOptions& options) {
   add_text_or_json(app, options.format);
 }
 
+void add_jobs(CLI::App& app, size_t& jobs) {
+  app.add_option("-j,--jobs", jobs, "How many suites run at once [the cores, and at least 2]")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1000).description(""));
+}
+
+void declare(CLI::App&, InitOptions&) {}
+
+void declare(CLI::App& app, RecordOptions& options) {
+  CLI::Option* suite = add_value(app, "--suite", "NAME", options.suite, "Record this suite only");
+  CLI::Option* shard = app.add_option_function<std::string>(
+      "--shard", [&](const std::string& text) { options.part.shard = parse_shard(text); },
+      "Record one part, for `build --from map:DIR` to join");
+  shard->type_name("I/N");
+  app.add_flag("--update", options.update, "Rerun only what changed since the map was recorded")
+      ->excludes(suite, shard);
+  add_jobs(app, options.jobs);
+}
+
+void declare(CLI::App& app, RunOptions& options) {
+  add_since(app, options.since);
+  add_value(app, "--suite", "NAME", options.suite, "Run this suite only");
+  add_jobs(app, options.jobs);
+  app.add_option("FILE", options.files, "Take these files as the change, each changed throughout");
+  app.footer(
+      "Arguments after -- go to the runners.\n"
+      "Exit codes: 0 passed, 1 a test failed, 3 could not run.");
+}
+
 class CommandLine {
  public:
   CommandLine() : app_("Prints the tests that a change can break.", "testsift") {
@@ -83,6 +118,9 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     app_.set_version_flag("--version", "testsift " TESTSIFT_VERSION);
     add_global_options(app_);
+    add("init", "Find the test suites, and list them in a new config", init_command);
+    add("record", "Run the suites, and write the impact map", record_command);
+    run_options_ = add("run", "Run the tests that the change can break", run_command);
     add("build", "Merge per-test coverage into the impact map", build_command);
     add("select", "Print the tests that the change can break", select_command);
     add("explain", "Show what is known of a file or a test, or the rules in force",
@@ -92,7 +130,7 @@ class CommandLine {
 
   int run(int count, const char* const* arguments) {
     try {
-      app_.parse(count, arguments);
+      parse({arguments, arguments + count});
     } catch (const CLI::CallForHelp&) {
       print_result(app_.help());
       return exit_done;
@@ -108,6 +146,15 @@ class CommandLine {
   }
 
  private:
+  // After `--` come files, except for `run`, which hands all that to the runners.
+  void parse(std::span<const char* const> words) {
+    const auto dashes = std::ranges::find(words, std::string_view("--"));
+    app_.parse(static_cast<int>(dashes - words.begin()), words.data());
+    if (dashes == words.end()) return;
+    if (app_.got_subcommand("run")) return run_options_->forwarded.assign(dashes + 1, words.end());
+    app_.parse(static_cast<int>(words.size()), words.data());
+  }
+
   void add_global_options(CLI::App& app) {
     add_value(app, "-C", "DIR", global_.folder, "Work as if started in this folder");
     add_value(app, "--config", "PATH", global_.config, "The config [.testsift.json]");
@@ -115,17 +162,19 @@ class CommandLine {
   }
 
   template <typename Options>
-  void add(const char* name, const char* summary,
-           int (*pipeline)(const Workspace&, const Options&)) {
+  std::shared_ptr<Options> add(const char* name, const char* summary,
+                               int (*pipeline)(const Workspace&, const Options&)) {
     CLI::App* command = app_.add_subcommand(name, summary);
-    const auto options = std::make_shared<Options>();
+    auto options = std::make_shared<Options>();
     declare(*command, *options);
     add_global_options(*command);
     pipelines_[command] = [=](const Workspace& workspace) { return pipeline(workspace, *options); };
+    return options;
   }
 
   CLI::App app_;
   GlobalOptions global_;
+  std::shared_ptr<RunOptions> run_options_;
   std::map<const CLI::App*, std::function<int(const Workspace&)>> pipelines_;
 };
 

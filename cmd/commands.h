@@ -5,10 +5,12 @@
 #include <vector>
 
 #include "cmd/workspace.h"
+#include "lib/record/part.h"
 
 namespace testsift {
 
 inline constexpr int exit_done = 0;
+inline constexpr int exit_tests_failed = 1;
 inline constexpr int exit_could_not_run = 3;
 inline constexpr int exit_run_everything = 10;
 
@@ -44,9 +46,29 @@ struct StatsOptions {
   std::string format = "human";
 };
 
+struct InitOptions {};
+
+struct RecordOptions {
+  std::string suite;
+  bool update = false;
+  Part part;
+  size_t jobs = 0;
+};
+
+struct RunOptions {
+  std::string since;
+  std::string suite;
+  size_t jobs = 0;
+  std::vector<std::string> files;
+  std::vector<std::string> forwarded;
+};
+
 int build_command(const Workspace& workspace, const BuildOptions& options);
 int select_command(const Workspace& workspace, const SelectOptions& options);
 int explain_command(const Workspace& workspace, const ExplainOptions& options);
 int stats_command(const Workspace& workspace, const StatsOptions& options);
+int init_command(const Workspace& workspace, const InitOptions& options);
+int record_command(const Workspace& workspace, const RecordOptions& options);
+int run_command(const Workspace& workspace, const RunOptions& options);
 
 }  // namespace testsift

@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "cmd/terminal.h"
 #include "config/config.h"
 #include "lib/base/failure.h"
+#include "lib/base/text.h"
+#include "lib/changes/own_outputs.h"
 #include "lib/changes/select_tests.h"
+#include "lib/git/snapshot.h"
 #include "lib/store/map_reader.h"
 
 namespace testsift {
@@ -47,6 +51,20 @@ void Workspace::with_map(const std::function<void(const ImpactMap&)>& use) const
     const Reason reason = reason_for(error, map_to_read());
     throw Failure(reason.message(), std::string(reason.advice()));
   }
+}
+
+Snapshot Workspace::snapshot(const std::string& revision) const {
+  const OwnOutputs own_outputs(repository_, rules_, map_to_write());
+  return take_snapshot(repository_, revision,
+                       [&](std::string_view path) { return own_outputs.holds(path, true); });
+}
+
+void Workspace::report_new_map(const Snapshot& snapshot, const MergeSummary& summary) const {
+  for (const std::string& note : summary.notes) print_note(note);
+  print_note(fmt::format("wrote {}: {}, {} measured, at commit {:.12}",
+                         map_to_write().lexically_proximate(fs::current_path()).string(),
+                         counted(summary.tests, "test"), counted(summary.files, "file"),
+                         snapshot.commit));
 }
 
 std::string Workspace::path_in_repository(const std::string& typed) const {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "lib/git/repository.h"
+#include "lib/merge/merge.h"
 #include "lib/model/impact_map.h"
 #include "lib/model/rules.h"
 
@@ -29,6 +30,10 @@ class Workspace {
 
   // For commands that are about the map, and so cannot run without it.
   void with_map(const std::function<void(const ImpactMap&)>& use) const;
+
+  // What a new map of this revision would describe.
+  [[nodiscard]] Snapshot snapshot(const std::string& revision) const;
+  void report_new_map(const Snapshot& snapshot, const MergeSummary& summary) const;
 
   // A path that the user typed, from the repository's root.
   [[nodiscard]] std::string path_in_repository(const std::string& typed) const;

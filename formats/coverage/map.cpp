@@ -104,6 +104,7 @@ std::vector<Evidence> evidence_of(const ImpactMap& map, const std::filesystem::p
                                                        .traced_opens = batch.traced_opens,
                                                        .isolated = batch.isolated,
                                                        .lossy = batch.lossy,
+                                                       .shard = batch.shard,
                                                        .built_at = map.header().built_at});
     EvidenceLog& log = evidence.logs.emplace_back();
     if (batch.origin == Origin::imports_only) {

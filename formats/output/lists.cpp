@@ -54,7 +54,7 @@ Written write_arguments(const Runner& runner, const Verdict& verdict, const Writ
   }
   if (ids.empty()) return written;
 
-  const Arguments words = runner.arguments({ids, options.folder, verdict.ids_may_have_changed});
+  const PassableIds words = runner.arguments({ids, options.folder, verdict.ids_may_have_changed});
   if (!words) return cannot_format(fmt::format("{} has no safe spelling for it", runner.name()));
   for (const std::string& word : *words) {
     if (contains(word, "\n")) return cannot_format(word);

@@ -44,8 +44,11 @@ Commits find_commits(const Repository& repository, const SelectRequest& request,
   throw Failure(base.cause, base.cure);
 }
 
-std::optional<Reason> check_age_and_ancestry(const MapHeader& header, const Commits& commits,
-                                             const Repository& repository, const Rules& rules) {
+std::optional<Reason> check_usable(const MapHeader& header, const Commits& commits,
+                                   const Repository& repository, const Rules& rules) {
+  for (const Batch& batch : header.batches) {
+    if (!batch.shard.is_whole()) return Reason{Code::map_partial, "", batch.shard.text()};
+  }
   const double days = header.age_in_days();
   if (days > rules.max_age_days || rules.max_age_days == 0) {
     return Reason{Code::map_too_old, "",
@@ -107,7 +110,7 @@ Verdict select_tests(const Repository& repository, Rules rules, const SelectRequ
     options.only_suite = require_suite(rules, request.suite);
   }
   const Commits commits = find_commits(repository, request, map ? map->header().commit : "HEAD");
-  if (map) problem = check_age_and_ancestry(map->header(), commits, repository, rules);
+  if (map) problem = check_usable(map->header(), commits, repository, rules);
 
   ChangeSet changes;
   for (const std::string& base : commits.merge_bases) {

@@ -63,7 +63,8 @@ class Merge {
     const bool has_scope = evidence.origin == Origin::imports_only;
     header_.batches.push_back({evidence.suite, evidence.runner, evidence.origin,
                                evidence.traced_opens, evidence.isolated, evidence.lossy,
-                               has_scope ? snapshot_.locate(evidence.folder).value_or("") : ""});
+                               has_scope ? snapshot_.locate(evidence.folder).value_or("") : "",
+                               evidence.shard});
     if (evidence.origin == Origin::imported && !resolved.outside_paths.empty()) {
       summary_.notes.push_back(fmt::format("{}: {} of {} fell outside the repository, such as {}",
                                            evidence.label, resolved.outside_paths.size(),

@@ -13,6 +13,7 @@
 
 #include "lib/base/interner.h"
 #include "lib/model/lines.h"
+#include "lib/model/shard.h"
 #include "lib/model/test_record.h"
 
 namespace testsift {
@@ -122,6 +123,7 @@ struct Evidence {
   bool traced_opens = false;  // Every file that a test opened is here.
   bool isolated = false;      // Each test had its own process, so none inherits another's work.
   bool lossy = false;  // It may credit a line to the first test that ran it, and to no other.
+  Shard shard;         // Which part of its suite it is.
   bool from_coverage_py = false;  // Whose lines and names get checks of their own.
   std::optional<std::filesystem::file_time_type> written_at;  // Later edits are not measured.
   std::optional<uint64_t> built_at;      // Unix seconds, if it comes from an earlier map.

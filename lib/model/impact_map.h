@@ -42,10 +42,11 @@ struct Batch {
   bool isolated = false;
   bool lossy = false;  // It may credit a line to the first test that ran it, and to no other.
   std::string scope;   // For Origin::imports_only, the folder.
+  Shard shard;
 
   static auto fields(auto& self) {
     return std::tie(self.suite, self.runner, self.origin, self.traced_opens, self.isolated,
-                    self.lossy, self.scope);
+                    self.lossy, self.scope, self.shard);
   }
 };
 

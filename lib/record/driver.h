@@ -45,6 +45,10 @@ struct Driver {
   // Runs the tests of `part`, which has no shard, and gives `forwarded` to the runner. It may run
   // more than it was asked to. An id that no longer exists is left out of the report.
   RunReport (*run)(const Job& job, const Part& part, const Arguments& forwarded);
+
+  // Where a test may be one case of a function, the function's id, which a Part can name in its
+  // place and so take in cases that are new.
+  std::string_view (*function_of)(std::string_view id) = [](std::string_view id) { return id; };
 };
 
 }  // namespace testsift

@@ -18,6 +18,12 @@ fs::path Job::folder() const {
   return root().empty() ? checkout.root : checkout.root / root();
 }
 
+Job Job::in(fs::path other_scratch) const {
+  Job other = *this;
+  other.scratch = std::move(other_scratch);
+  return other;
+}
+
 bool Job::excludes(std::string_view id) const {
   return suite.exclude.matches(id) || suite.exclude.matches(container_of(id));
 }

@@ -26,6 +26,8 @@ struct Job {
   [[nodiscard]] std::string root() const { return suite.root.value_or(""); }
   [[nodiscard]] fs::path folder() const;  // The suite's root, absolute.
 
+  [[nodiscard]] Job in(fs::path other_scratch) const;  // For a further call of the driver.
+
   // Whether the suite's `exclude` fits the id or its file. Drivers leave such tests out.
   [[nodiscard]] bool excludes(std::string_view id) const;
 

@@ -7,7 +7,7 @@ namespace testsift {
 
 bool Part::holds(std::string_view id) const {
   if (only && !only->contains(id) && !only->contains(container_of(id))) return false;
-  return hash_bytes(id) % shard_count == shard;
+  return hash_bytes(id) % shard.count == shard.index;
 }
 
 std::vector<std::string> Part::filter(std::vector<std::string> ids) const {

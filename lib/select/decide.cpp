@@ -191,6 +191,9 @@ class Decision {
     verdict_.total = header.test_count;
     verdict_.total_microseconds = header.microseconds;
     for (const MappedSuite& suite : header.suites) {
+      for (const uint32_t index : suites_named(rules_, suite.name)) {
+        verdict_.suites[index].test_count = suite.test_count;
+      }
       if (!options_.only_suite || suite.name != rules_.suites[*options_.only_suite].name) continue;
       verdict_.total = suite.test_count;
       verdict_.total_microseconds = suite.microseconds;

@@ -17,10 +17,12 @@ constexpr std::string_view declare_new =
 
 constexpr auto codes = std::to_array<CodeInfo>({
     {Code::map_missing, "map_missing", "there is no map",
-     "build one with `testsift build --from KIND:PATH`, or pass --map"},
+     "make one with `testsift record` or `testsift build --from KIND:PATH`, or pass --map"},
     {Code::map_damaged, "map_damaged", "the map cannot be read", rebuild},
     {Code::map_schema, "map_schema", "the map is of an unknown schema",
      "use the testsift that built it, or build it again"},
+    {Code::map_partial, "map_partial", "the map is one shard of a recording",
+     "join all the shards with `testsift build --from map:DIR`"},
     {Code::map_too_old, "map_too_old", "the map is too old",
      "build the map again, or raise \"max_age_days\""},
     {Code::map_commit_absent, "map_commit_absent", "the map's commit is not in this clone",

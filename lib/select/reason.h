@@ -12,6 +12,7 @@ enum class Code : uint8_t {
   map_missing,
   map_damaged,
   map_schema,
+  map_partial,
   map_too_old,
   map_commit_absent,
   map_not_ancestor,

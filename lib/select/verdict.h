@@ -41,6 +41,7 @@ struct SuiteVerdict {
   std::string name;
   std::string runner;
   bool runs_whole = false;
+  size_t test_count = 0;  // In the map.
 };
 
 struct Verdict {

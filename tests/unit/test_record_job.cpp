@@ -1,8 +1,7 @@
-#include "lib/record/job.h"
-
 #include <gtest/gtest.h>
 
 #include "lib/base/failure.h"
+#include "lib/record/job.h"
 #include "lib/record/part.h"
 
 namespace testsift {
@@ -40,7 +39,7 @@ TEST(Part, EachTestIsInOneShard) {
   for (int number = 0; number < 50; ++number) {
     int holders = 0;
     for (uint32_t shard = 0; shard < 3; ++shard) {
-      holders += Part{.shard = shard, .shard_count = 3}.holds(std::to_string(number)) ? 1 : 0;
+      holders += Part{.shard = {shard, 3}}.holds(std::to_string(number)) ? 1 : 0;
     }
     EXPECT_EQ(holders, 1);
   }

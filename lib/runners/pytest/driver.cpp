@@ -111,8 +111,8 @@ Command pytest_command(const Job& job, const Part& part, Pass pass, const fs::pa
       {"records", pass != Pass::unmeasured},
       {"backwards", pass == Pass::backwards},
       {"only", part.only ? nlohmann::json(*part.only) : nlohmann::json()},
-      {"shard", part.shard},
-      {"shard_count", part.shard_count},
+      {"shard", part.shard.index},
+      {"shard_count", part.shard.count},
       {"exclude", job.suite.exclude.list()},
       {"not_ours", paths_of_others(job)},
   };
@@ -199,8 +199,12 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
           .outcomes = outcomes_of(read_journals(journals))};
 }
 
+std::string_view function_of(std::string_view id) {
+  return id.substr(0, id.find('[', container_of(id).size()));
+}
+
 }  // namespace
 
-extern const Driver pytest_driver = {"pytest", detect_pytest, record, run};
+extern const Driver pytest_driver = {"pytest", detect_pytest, record, run, function_of};
 
 }  // namespace testsift

@@ -1,0 +1,59 @@
+#include "lib/suites/checked_run.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lib/base/text.h"
+
+namespace testsift {
+namespace {
+
+// A file answers through any of its tests, and a function through any of its parameters.
+bool answers_for(const std::map<std::string, Outcome>& outcomes, const std::string& id) {
+  const auto has_prefix = [&](const std::string& prefix) {
+    const auto found = outcomes.lower_bound(prefix);
+    return found != outcomes.end() && found->first.starts_with(prefix);
+  };
+  // A file that is reported as a whole was skipped as a whole, or could not be loaded.
+  return outcomes.contains(id) || has_prefix(id + "::") || has_prefix(id + "[") ||
+         outcomes.contains(std::string(container_of(id)));
+}
+
+bool has_failed_test(const RunReport& report) {
+  return std::ranges::any_of(report.outcomes,
+                             [](const auto& test) { return test.second >= Outcome::cut_short; });
+}
+
+}  // namespace
+
+std::vector<std::string> missing_from(const std::map<std::string, Outcome>& outcomes,
+                                      const Part& part) {
+  std::vector<std::string> missing;
+  std::ranges::copy_if(part.only.value(), std::back_inserter(missing),
+                       [&](const std::string& id) { return !answers_for(outcomes, id); });
+  return missing;
+}
+
+std::string widening_notice(const std::vector<std::string>& missing) {
+  const std::string others =
+      missing.size() > 1 ? fmt::format(" and {} more", missing.size() - 1) : "";
+  return fmt::format("testsift: {}{} did not run, so the whole suite runs.\n",
+                     printable(missing.front()), others);
+}
+
+CheckedRun run_and_check(const Driver& driver, const Job& job, const Part& part,
+                         const Arguments& forwarded) {
+  CheckedRun run{.report = driver.run(job, part, forwarded)};
+  // The run is red already, and the user may have asked it to stop at the first failure.
+  if (!part.only || (run.report.status != 0 && has_failed_test(run.report))) return run;
+  run.missing = missing_from(run.report.outcomes, part);
+  if (run.missing.empty()) return run;
+
+  job.show(widening_notice(run.missing));
+  const ScratchFolder scratch;
+  run.report = driver.run(job.in(scratch.path()), {}, forwarded);
+  return run;
+}
+
+}  // namespace testsift

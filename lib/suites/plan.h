@@ -1,0 +1,24 @@
+// Turns a verdict into work for each suite's driver.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lib/record/part.h"
+#include "lib/select/verdict.h"
+
+namespace testsift {
+
+struct Plan {
+  std::vector<std::optional<Part>> parts;  // By suite. Nothing for one that need not start.
+  std::vector<std::string> orphans;        // Selected tests that no suite is known to run.
+
+  void add(uint32_t suite, std::string_view id);
+  // Those of `suites` that have work.
+  [[nodiscard]] SuiteList to_start(const SuiteList& suites) const;
+};
+
+Plan plan_for(const Verdict& verdict, const Rules& rules);
+
+}  // namespace testsift
