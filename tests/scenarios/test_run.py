@@ -114,7 +114,7 @@ def test_a_selected_test_that_does_not_run_widens_to_the_suite(repo: Repo) -> No
     repo.start({**config(suite), "run.sh": 'grep -q ok "${1%-*}.txt"\n', "x.txt": "ok"})
     repo.write({"../names": "x-old\n"})
     repo.testsift("record", check=True)
-    repo.write({"../names": "x-new\n", "x.txt": "broken"})
+    repo.write({"../names": "x-new\n", "x.txt": "bad"})
     result = repo.testsift("run")
     assert result.code == TESTS_FAILED, str(result)
     assert "x-old did not run" in result.err
@@ -126,6 +126,7 @@ def test_arguments_after_the_dashes_reach_the_runner(repo: Repo) -> None:
     repo.edit("lib.py", "return 2", "return 0")
     result = repo.testsift("run", "lib.py", "--", "-k", "not two", check=True)
     assert "1 passed, 1 deselected" in result.out
+    assert "ran 1 of 2 tests" in result.err
     assert "whole suite" not in result.err
 
 

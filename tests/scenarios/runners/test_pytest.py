@@ -62,7 +62,7 @@ class TestPytest(RunnerContract):
     faults: ClassVar = {
         "body": Fault("cart.py", "<=", "<", [FITS], [FAR]),
         "constant": Fault("limits.py", "3", "4", [FITS], [FAR]),
-        "data": Fault("rate.txt", "19", "20", [RATE], [FITS, FAR]),
+        "data": Fault("rate.txt", "19", "20", [RATE], [FAR]),
         "deletion": Fault("limits.py", breaks=[FITS, RATE], spares=[FAR]),
     }
 
@@ -71,7 +71,16 @@ class TestPytest(RunnerContract):
 HIDDEN_CACHE = "import lib\nkept = {}\nget = lambda: kept.get(0) or kept.setdefault(0, lib.one())\n"
 
 
-@pytest.mark.parametrize("options", ["", "-n 2", "--cov=. --cov-fail-under=100 -x"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        "",
+        "-n 2",
+        "-n 2 --dist loadgroup",
+        "--cov=. --cov-fail-under=100 -x",
+        "-p no:cacheprovider --strict-config -W error --import-mode=importlib",
+    ],
+)
 def test_the_order_check_finds_a_cache(repo: Repo, options: str) -> None:
     tests = three_tests(HIDDEN_CACHE, "assert get() == 1")
     record(repo, {"lib.py": LIB, "test_it.py": tests, "pytest.ini": f"{INI}addopts = {options}\n"})
@@ -193,7 +202,7 @@ def test_the_projects_own_sitecustomize_still_runs_in_children(repo: Repo) -> No
     tests = three_tests("import subprocess, sys\n", check)
     record(repo, {"x/sitecustomize.py": custom, "test_it.py": tests})
     repo.edit("far.py", "return 1", "return 0")
-    repo.expect([FAR.partition("::")[0]])
+    repo.expect([FAR])
 
 
 def test_an_installed_copy_stands_for_its_source(repo: Repo) -> None:
@@ -218,6 +227,34 @@ def test_a_test_that_did_not_pass_stays_selected(repo: Repo, text: str) -> None:
     repo.testsift("record", check=True)
     repo.edit("far.py", "return 1", "return 0")
     repo.expect_runs(["test_it.py::test_a"])
+
+
+def test_class_set_up_and_doctests_are_recorded(repo: Repo) -> None:
+    tests = """\
+        import lib, unittest
+
+        class Case(unittest.TestCase):
+            @classmethod
+            def setUpClass(cls):
+                cls.one = lib.one()
+
+            def test_a(self): assert self.one
+            def test_b(self): assert self.one
+            def test_c(self): assert self.one
+        """
+    ini = f"{INI}addopts = --doctest-glob=*.md\n"
+    record(repo, {"lib.py": LIB, "test_it.py": tests, "pytest.ini": ini, "a.md": ">>> 1\n1\n"})
+    repo.edit("lib.py", "return 1", "return 0")
+    repo.expect_runs(["test_it.py::Case::test_b"], [FAR])
+    repo.git("restore", ".")
+    repo.write({"a.md": ">>> 1\n2\n"})
+    assert repo.testsift("run").code == TESTS_FAILED
+
+
+def test_a_crashed_xdist_worker_costs_only_its_test(repo: Repo) -> None:
+    crash = "import os\n\ndef test_a():\n    os.kill(os.getpid(), 9)\n"
+    repo.start({**FAR_FILES, "pytest.ini": f"{INI}addopts = -n 2\n", "test_it.py": crash})
+    assert "1 test failed or stopped short" in repo.testsift("record", check=True).err
 
 
 def test_a_new_parameter_runs(repo: Repo) -> None:

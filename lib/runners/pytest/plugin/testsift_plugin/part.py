@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable
 from fnmatch import fnmatchcase
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
@@ -21,6 +21,12 @@ from testsift_plugin.journal import Journal, format_line
 
 def _file_of(test: str) -> str:
     return test.partition("::")[0]
+
+
+def _names_for(test: str) -> tuple[str, str, str]:
+    """A test may be asked for by itself, by its function or by its file."""
+    file = _file_of(test)
+    return test, file + test[len(file) :].partition("[")[0], file
 
 
 def _outcome_of(report: pytest.TestReport) -> str:
@@ -64,11 +70,8 @@ class Part:
         return in_shard and asked_for and not self._is_excluded(file)
 
     def _wants(self, test: str) -> bool:
-        file = _file_of(test)
-        # Ids may name a whole file, or a function with all its parameters.
-        function = file + test[len(file) :].partition("[")[0]
-        asked_for = self._only is None or not self._only.isdisjoint((test, function, file))
-        return asked_for and self._wants_file(file) and not self._is_excluded(test)
+        asked_for = self._only is None or not self._only.isdisjoint(_names_for(test))
+        return asked_for and self._wants_file(_file_of(test)) and not self._is_excluded(test)
 
     def _write_results(self, tests: Iterable[str], outcome: str) -> None:
         self._journal.append("".join(format_line("result", test, outcome) for test in tests))
@@ -101,15 +104,15 @@ class Part:
         if self._only is not None or self._exclude or self._not_ours or self._shard_count > 1:
             items[:] = [item for item in items if self._wants(self.id_of(item))]
 
-    def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
-        if not self._records:  # The user's -k or -m: running more would not bring them back.
-            self._write_results(map(self.id_of, items), "skipped")
-
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        self._write_results(map(self.id_of, session.items), "unknown")
+        tests = [self.id_of(item) for item in session.items]
+        self._write_results(tests, "unknown")
         if self._only and not self._records:
-            with_tests = {_file_of(test) for test in self._ids.values()}
-            self._write_results((self._only & self._files) - with_tests, "skipped")
+            # Running more would not bring back what -k or -m deselects, or a file with no tests.
+            existing = self._files.union(*map(_names_for, self._ids.values()))
+            self._write_results(
+                (self._only & existing).difference(*map(_names_for, tests)), "skipped"
+            )
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if not hasattr(report, "node"):  # xdist's controller hears what its workers have written.
