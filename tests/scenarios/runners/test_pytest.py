@@ -122,7 +122,7 @@ def test_a_wide_fixture_is_credited_to_every_user(repo: Repo, parameters: str, v
 READERS = {
     "at_import": "TEXT = open('README.md').read()\nread = lambda: TEXT\n",
     "cached": "import functools\nread = functools.cache(lambda: open('README.md').read())\n",
-    "as_package_data": "import pkgutil\nread = lambda: pkgutil.get_data('far', 'README.md').decode()\n",
+    "package_data": "import pkgutil as p\nread = lambda: p.get_data('far', 'README.md').decode()\n",
 }
 
 
@@ -151,7 +151,7 @@ def test_a_computed_import_counts_every_time(repo: Repo, load: str) -> None:
 
 CHILDREN = {
     "with_its_own_environment": (
-        "subprocess.run([sys.executable, '-Bc', 'import lib; assert lib.one()'], env={}, check=True)"
+        "subprocess.run([sys.executable, '-Bc', 'import lib; 1 / lib.one()'], env={}, check=True)"
     ),
     "forked": "child('fork')",
     "spawned": "child('spawn')",
