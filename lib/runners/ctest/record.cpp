@@ -7,6 +7,7 @@
 #include "formats/results/junit.h"
 #include "lib/base/failure.h"
 #include "lib/base/paths.h"
+#include "lib/base/text.h"
 #include "lib/record/build_tree.h"
 #include "lib/runners/ctest/driver.h"
 #include "lib/runners/ctest/gcov.h"
@@ -66,11 +67,16 @@ class Recorder {
 
   EvidenceLog finish() {
     // Such a program may list its own tests, and one that is added later is in no map. An id for
-    // the whole target stands in for it: an edit outside the known functions selects that id.
+    // the whole target stands in for it: an edit to a file that may declare tests, or
+    // outside the known functions, selects that id.
     for (const Target* target : listing_targets_) {
       const EvidenceLog::TestKey key = log_.test(target->name);
       log_.results[key].outcome = Outcome::passed;
-      inputs(*target).write(job_.checkout.root, key, log_);
+      Footprint footprint = inputs(*target);
+      for (const std::string& file : footprint.loaded) {
+        if (contains(job_.checkout.text_of(file), "TEST")) footprint.ran_anywhere.insert(file);
+      }
+      footprint.write(job_.checkout.root, key, log_);
     }
     for (const auto& [file, functions] : functions_) {
       const EvidenceLog::PathKey path = log_.path((job_.checkout.root / file).native());

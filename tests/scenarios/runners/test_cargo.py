@@ -12,8 +12,10 @@ from runners.contract import TESTS_FAILED, Fault, RunnerContract
 
 pytestmark = pytest.mark.all_runners
 
-ADD = "calc/src/lib.rs::tests::adds"
-CLAMP = "calc/src/lib.rs::tests::clamps"
+OPS = "calc/src/ops.rs"
+
+ADD = "calc/src/lib.rs::ops::tests::adds"
+CLAMP = "calc/src/lib.rs::ops::tests::clamps"
 CLI = "app/tests/api.rs::cli"
 RATE = "app/tests/api.rs::rate"
 FOLDED = "app/tests/api.rs::folded"
@@ -30,7 +32,8 @@ class TestCargo(RunnerContract):
         "Cargo.toml": '[workspace]\nmembers = ["app", "calc"]\nresolver = "2"\n',
         "calc/Cargo.toml": manifest("calc"),
         "calc/src/limits.rs": "pub const TOP: i32 = 10;\n",
-        "calc/src/lib.rs": """mod limits;
+        "calc/src/lib.rs": "mod limits;\nmod ops;\npub use ops::*;\n",
+        OPS: """use crate::limits;
 
 pub fn add(a: i32, b: i32) -> i32 {
     a + b
@@ -93,7 +96,7 @@ fn folded() {
 """,
     }
     faults: ClassVar[Mapping[str, Fault]] = {
-        "body": Fault("calc/src/lib.rs", "a + b", "a - b", [ADD, CLI], [CLAMP, RATE]),
+        "body": Fault(OPS, "a + b", "a - b", [ADD, CLI], [CLAMP, RATE]),
         "constant": Fault("calc/src/limits.rs", "10", "11", [CLAMP]),
         "data": Fault("app/rate.txt", "7", "8", [RATE], [ADD, CLI]),
         "deletion": Fault("calc/src/limits.rs", breaks=[CLAMP]),
@@ -102,11 +105,11 @@ fn folded() {
     @pytest.mark.parametrize(
         "fault",
         [
-            Fault("calc/src/lib.rs", "0 - a", "0 + a", [DOCTESTS]),
-            Fault("calc/src/lib.rs", "negate(1), -1", "negate(1), 1", [DOCTESTS]),
-            Fault("calc/src/lib.rs", "a * 2", "a * 3", [FOLDED]),
+            Fault(OPS, "0 - a", "0 + a", [DOCTESTS]),
+            Fault(OPS, "negate(1), -1", "negate(1), 1", [DOCTESTS]),
+            Fault(OPS, "a * 2", "a * 3", [FOLDED]),
             Fault("app/mode.txt", "fast", "slow", [CLI], [ADD]),
-            Fault("calc/src/lib.rs", "    #[test]", "#[test]\nfn new() { panic!() }\n#[test]"),
+            Fault(OPS, "    #[test]", "#[test]\nfn new() { panic!() }\n#[test]"),
         ],
         ids=["body of a doctest's subject", "doctest", "const fn", "build input", "new test"],
     )
@@ -116,6 +119,6 @@ fn folded() {
         assert recorded.testsift("run").code == TESTS_FAILED
 
     def test_the_printed_arguments_run_the_selection(self, recorded: Repo) -> None:
-        recorded.edit("calc/src/lib.rs", "a + b", "b + a")
+        recorded.edit(OPS, "a + b", "b + a")
         result = recorded.sh("$TESTSIFT select --format nextest | xargs -r cargo nextest run")
         assert "2 tests run" in result.err, str(result)
