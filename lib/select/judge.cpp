@@ -207,7 +207,9 @@ class Judge {
     const bool is_c = change_.family == Family::c;
     if (edit_.lines && !is_lossy() && !(is_c && edit_.lines->has_directive) &&
         only_tests_ran(*edit_.lines, map_.lines(*change_.file))) {
-      add_touchers(Touches::used);
+      const auto runners = runners_of_edited_functions(*edit_.lines, map_.lines(*change_.file));
+      ruling_.haul.add_all(runners);
+      if (is_imported() || runners.empty()) add_touchers(Touches::used);
       return edit_.kind == EditKind::lines ? rule(Code::touched) : rule_reach(Code::reach);
     }
     // Nothing includes a C source file that has no header, so only a recording knows its users.

@@ -32,4 +32,19 @@ bool only_tests_ran(const EditedLines& edit, const LineEvidence& evidence) {
                              [&](uint32_t line) { return is_in_body({line, line + 1}); });
 }
 
+std::vector<TestId> runners_of_edited_functions(const EditedLines& edit,
+                                                const LineEvidence& evidence) {
+  LineSet edited = edit.replaced;
+  for (const uint32_t line : edit.inserted_after) edited.add(line);
+  LineSet functions;
+  for (const LineRange function : evidence.function_ranges) {
+    if (edited.overlaps(function)) functions.add(function);
+  }
+  std::vector<TestId> runners;
+  evidence.for_each_test([&](TestId test, std::string_view lines) {
+    if (functions.overlaps_packed(lines)) runners.push_back(test);
+  });
+  return runners;
+}
+
 }  // namespace testsift
