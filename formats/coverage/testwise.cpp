@@ -170,6 +170,16 @@ bool read_report(const Report& report, const PackagePaths& packages, EvidenceLog
   }
 }
 
+bool looks_like_maven(const Evidence& evidence, const Snapshot& snapshot) {
+  for (const EvidenceLog& log : evidence.logs) {
+    for (uint32_t path = 0; path < log.paths().size(); ++path) {
+      if (!is_jvm_source(log.paths()[path])) return false;
+    }
+  }
+  return std::ranges::any_of(
+      snapshot.files, [](const Snapshot::File& file) { return name_of(file.path) == "pom.xml"; });
+}
+
 }  // namespace
 
 std::vector<Evidence> read_testwise(const ReadRequest& request) {
@@ -187,6 +197,7 @@ std::vector<Evidence> read_testwise(const ReadRequest& request) {
                     set.evidence.label),
         R"(add the report of a full run; or set "partial" to false, if no test is missing)");
   }
+  if (looks_like_maven(set.evidence, request.snapshot)) set.evidence.runner = "maven";
   return set.finish();
 }
 

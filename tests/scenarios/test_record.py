@@ -22,7 +22,9 @@ def at_import():
 FOUR = at_import()
 """
 # Nothing in the syntax shows that this is a cache.
-CACHE = "import lib\nkept = {}\nget = lambda: kept.get(0) or kept.setdefault(0, lib.loaded_once())\n"
+CACHE = (
+    "import lib\nkept = {}\nget = lambda: kept.get(0) or kept.setdefault(0, lib.loaded_once())\n"
+)
 
 
 def one_test(name: str, condition: str, module: str = "lib") -> dict[str, str]:
@@ -69,7 +71,9 @@ def assert_never_less_than_fresh(repo: Repo) -> None:
 MERGES = {
     "body": {"lib.py": LIB.replace("def one():\n", "def one():\n    x = 0\n    y = x\n")},
     "comments": {"lib.py": "# a\n# b\n# c\n" + LIB},
-    "twin_function": {"lib.py": LIB.replace("def loaded", "def twin():\n    return 2\n\ndef loaded")},
+    "twin_function": {
+        "lib.py": LIB.replace("def loaded", "def twin():\n    return 2\n\ndef loaded")
+    },
     "new_call": {"far.py": "import lib\n\ndef far():\n    lib.two()\n    return 5\n"},
     "new_user_of_a_cache": one_test("new", "get() == 3", "cache"),
 }

@@ -67,9 +67,10 @@ TEST(RunnerArguments, NextestTakesNamesAsText) {
 }
 
 TEST(RunnerArguments, CtestTakesNamesAsText) {
-  EXPECT_EQ(arguments_for("ctest", {"unit::A.b/(1+1)", "unit::c"}),
-            (Words{"--no-tests=error", "-R", R"(^(A\.b/\(1\+1\)|c)$)"}));
-  EXPECT_EQ(arguments_for("ctest", {"unit"}), std::nullopt);
+  EXPECT_EQ(arguments_for("ctest", {"A.b/(1+1)", "unit::c"}),
+            (Words{"--no-tests=error", "-R", R"(^(A\.b/\(1\+1\)|c|unit::c)$)"}));
+  EXPECT_EQ(arguments_for("ctest", {"unit::(all)"}), std::nullopt);
+  EXPECT_EQ(arguments_for("ctest", {"tests/a_test.cpp"}), std::nullopt);
   EXPECT_EQ(arguments_for("ctest", {"unit::" + std::string(30'000, 'a')}), std::nullopt);
 }
 

@@ -25,38 +25,17 @@ std::vector<Suite> detect(const Checkout& checkout) {
   return suites;
 }
 
-// An edited test file is asked for by its path, and stands for the targets that compile it.
-// Returns those files, by target.
-std::multimap<std::string, std::string> files_asked_for(const Job& job,
-                                                        const ctest::Project& project,
-                                                        const Part& part) {
-  std::multimap<std::string, std::string> files;
-  const auto is_file = [&](const std::string& id) { return job.checkout.has(id); };
-  if (!part.only || std::ranges::none_of(*part.only, is_file)) return files;
-  for (const auto& [key, target] : project.targets) {
-    for (const std::string& file : inputs_of(target, project, job.checkout).loaded) {
-      if (part.only->contains(file)) files.emplace(target.name, file);
-    }
-  }
-  return files;
-}
-
 RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
   const ctest::Project project = ctest::build_project(job, build_folder(job, "run"), {});
   RunReport report{.status = project.build_status};
   if (report.status != 0) return report;
 
-  const auto files = files_asked_for(job, project, part);
-  Part widened = part;
-  for (const auto& [target, file] : files) widened.only->insert(target);
-
   Arguments numbers;
   std::multimap<std::string, std::string> ids;  // By name, which CTest lets tests share.
-  for (const ctest::Test& test : list_tests(job, project, widened)) {
+  for (const ctest::Test& test : list_tests(job, project, part)) {
     numbers.push_back(std::to_string(test.number));
     ids.emplace(name_in(test.id), test.id);
-    const auto [first, last] = files.equal_range(std::string(container_of(test.id)));
-    for (auto file = first; file != last; ++file) ids.emplace(name_in(test.id), file->second);
+    if (part.only && part.holds(test.group())) ids.emplace(name_in(test.id), test.group());
   }
   for (const Arguments& batch : in_batches(numbers)) {
     const fs::path junit = job.scratch / (batch.front() + ".xml");

@@ -143,7 +143,9 @@ std::vector<Test> list_tests(const Job& job, const Project& project, const Part&
   size_t number = 0;
   for (const Json& entry : listing.at("tests")) {
     Test test = test_of(entry, ++number, project);
-    if (part.holds(test.id) && !job.excludes(test.id)) tests.push_back(std::move(test));
+    const bool in_group = part.only && part.only->contains(test.group());
+    if ((in_group || part.holds(test.id)) && !job.excludes(test.id))
+      tests.push_back(std::move(test));
   }
   return tests;
 }

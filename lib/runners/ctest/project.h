@@ -14,6 +14,8 @@
 
 namespace testsift::ctest {
 
+inline constexpr std::string_view every_test = "(all)";
+
 struct Target {
   std::string name;
   bool is_library = false;
@@ -27,6 +29,11 @@ struct Test {
   size_t number = 0;  // Its place in CTest's list, from 1.
   const Target* target = nullptr;
   bool has_arguments = false;
+
+  // The id that stands for all tests of its target.
+  [[nodiscard]] std::string group() const {
+    return std::string(container_of(id)).append("::").append(every_test);
+  }
 };
 
 struct Project {

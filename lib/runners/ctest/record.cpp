@@ -62,15 +62,15 @@ class Recorder {
     if (!add_counters(counters, footprint)) footprint.ran_anywhere = footprint.loaded;
     footprint.write(job_.checkout.root, key, log_);
     for (const std::string& file : footprint.loaded) loaders_[file].push_back(key);
-    if (test.target != nullptr && test.has_arguments) listing_targets_.insert(test.target);
+    if (test.target != nullptr && test.has_arguments) groups_[test.group()] = test.target;
   }
 
   EvidenceLog finish() {
     // Such a program may list its own tests, and one that is added later is in no map. An id for
     // the whole target stands in for it: an edit to a file that may declare tests, or
     // outside the known functions, selects that id.
-    for (const Target* target : listing_targets_) {
-      const EvidenceLog::TestKey key = log_.test(target->name);
+    for (const auto& [id, target] : groups_) {
+      const EvidenceLog::TestKey key = log_.test(id);
       log_.results[key].outcome = Outcome::passed;
       Footprint footprint = inputs(*target);
       for (const std::string& file : footprint.loaded) {
@@ -148,7 +148,7 @@ class Recorder {
   std::string gcov_;
   std::multimap<std::string_view, std::string> files_by_name_;
   std::map<const Target*, Footprint> inputs_;
-  std::set<const Target*> listing_targets_;
+  std::map<std::string, const Target*> groups_;
   std::map<std::string, std::set<LineRange>> functions_;
   std::map<std::string, std::vector<EvidenceLog::TestKey>> loaders_;
   EvidenceLog log_;

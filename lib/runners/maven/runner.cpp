@@ -51,7 +51,8 @@ Runner maven_runner() {
                          .names = {"**/src/test/*Test.java", "**/src/test/*Tests.java",
                                    "**/src/test/*TestCase.java", "**/src/test/*/Test*.java"}},
           .format = "maven",
-          .arguments = maven_arguments};
+          .arguments = maven_arguments,
+          .takes_free_names = true};
 }
 
 }  // namespace testsift

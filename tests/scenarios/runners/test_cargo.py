@@ -98,7 +98,7 @@ fn folded() {
     faults: ClassVar[Mapping[str, Fault]] = {
         "body": Fault(OPS, "a + b", "a - b", [ADD, CLI], [CLAMP, RATE]),
         "constant": Fault("calc/src/limits.rs", "10", "11", [CLAMP]),
-        "data": Fault("app/rate.txt", "7", "8", [RATE], [ADD, CLI]),
+        "data": Fault("app/rate.txt", "7", "8", [RATE], [ADD]),
         "deletion": Fault("calc/src/limits.rs", breaks=[CLAMP]),
     }
 

@@ -98,7 +98,7 @@ TEST(Calc, Dies) {
         "fault",
         [
             Fault("calc.h", "a * 2", "a * 3", [FOLDED], [RATE]),
-            Fault("calc.cpp", "(!fine)", "(fine)", [DEATH], [ADD]),
+            Fault("calc.cpp", "(!fine)", "(fine)", [DEATH], [RATE]),
             Fault(
                 "checks.cpp", "\nTEST(Calc, Dies)", "\nTEST(A, B) { FAIL(); }\n\nTEST(Calc, Dies)"
             ),

@@ -43,6 +43,7 @@ func Clamp(a int) int {
     ),
 }
 
+# File names are computed, so that only a recording can tie the files to their tests.
 SHOP = CALC | {
     "calc/more_test.go": """package calc_test
 
@@ -63,12 +64,12 @@ func FuzzAdd(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a int) { calc.Add(a, a) })
 }
 """,
-    "rates/testdata/rate.txt": "7",
+    "rates/rate.txt": "7",
     "boot.txt": "ready",
     "rates/rates_test.go": go_tests(
         "rates",
         "os",
-        TestRate='rate, _ := os.ReadFile("testdata/rate.txt"); ' + check('string(rate) == "7"'),
+        TestRate='rate, _ := os.ReadFile("rate" + ".txt"); ' + check('string(rate) == "7"'),
         TestAdd="",
     ),
     "banner/banner.txt": "hello",
@@ -87,7 +88,7 @@ func Close() int {
         "demo",
         "os",
         "example.com/demo/banner",
-        top='var boot, _ = os.ReadFile("boot.txt")\n'
+        top='var boot, _ = os.ReadFile("boot" + ".txt")\n'
         "func TestMain(m *testing.M) { os.Exit(m.Run() + banner.Close()) }",
         TestBanner=check('banner.Text == "hello" && string(boot) == "ready"'),
     ),
@@ -121,7 +122,7 @@ class TestGo(RunnerContract):
         "constant": Fault(
             "limits/limits.go", "10", "11", ["./calc::TestAddClamped"], ["./rates::TestRate"]
         ),
-        "data": Fault("rates/testdata/rate.txt", "7", "8", ["./rates::TestRate"], ADD_TESTS),
+        "data": Fault("rates/rate.txt", "7", "8", ["./rates::TestRate"], ADD_TESTS),
         "deletion": Fault("limits/limits.go", breaks=ADD_TESTS, spares=["./rates::TestRate"]),
     }
 
@@ -145,7 +146,7 @@ class TestGo(RunnerContract):
 
     def test_only_the_selected_tests_run(self, recorded: Repo) -> None:
         recorded.edit("calc/calc.go", "a + b", "b + a")
-        recorded.write({"rates/testdata/rate.txt": "8"})
+        recorded.write({"rates/rate.txt": "8"})
         result = recorded.testsift("run", "--", "-json")
         events = [json.loads(line) for line in result.lines if line.startswith("{")]
         started = {
@@ -259,7 +260,7 @@ def test_without_strace_gos_own_log_is_used(repo: Repo) -> None:
     repo.env["PATH"] = f"{repo.root.parent / 'bin'}:{repo.env['PATH']}"
     repo.start({name: text for name, text in SHOP.items() if name != "root_test.go"})
     repo.testsift("record", check=True)
-    repo.write({"rates/testdata/rate.txt": "8"})
+    repo.write({"rates/rate.txt": "8"})
     repo.expect_runs(["./rates::TestRate", "./e2e::TestCLI"], ["./calc::TestAdd"])
 
 
