@@ -64,8 +64,7 @@ int record_command(const Workspace& workspace, const RecordOptions& options) {
                       std::back_inserter(evidence));
   }
   const MergeSummary summary =
-      build_map({repository, after, rules, map_path, {}, ProgressBar().listener()},
-                [&] { return std::span<const Evidence>(evidence); });
+      build_map({repository, after, rules, map_path, {}, ProgressBar().listener()}, evidence);
   workspace.report_new_map(after, summary);
   return exit_done;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lib/base/paths.h"
 #include "lib/base/text.h"
 #include "lib/record/journal.h"
 #include "lib/suites/carry.h"
@@ -86,7 +87,9 @@ Evidence record_update(const Driver& driver, const Job& job, Part part, const Ev
   const std::map<std::string, Outcome> outcomes = outcomes_in(fresh);
   std::vector<std::string> missing = missing_from(outcomes, part);
   // A file or package may rightly have lost its last test.
-  std::erase_if(missing, [](const std::string& id) { return !contains(id, "::"); });
+  std::erase_if(missing, [&](const std::string& id) {
+    return job.checkout.has(id) || (is_under(id, ".") && id == container_of(id));
+  });
   if (!missing.empty()) {
     job.show(widening_notice(missing));
     return record_afresh(driver, job, {});

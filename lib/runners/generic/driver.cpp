@@ -64,10 +64,24 @@ TestResult run_test(const Job& job, const std::string& id, const Arguments& word
   return {.outcome = outcome, .microseconds = elapsed.count()};
 }
 
+// An edit to a file that holds tests selects its new ones too. Tests with free names may come from
+// any file that the list command reads, so those files count as read outside tests.
+void trace_listing(const Job& job, const fs::path& trace, EvidenceLog& log) {
+  std::ignore = job.output_of({strace_prefix(trace) + Arguments{"sh", "-c", job.suite.list}},
+                              "list the tests");
+  FileUses uses = parse_strace(read_file(trace), job.folder()).all_files();
+  uses.checked.clear();
+  add_file_uses(uses, job.checkout.root, EvidenceLog::outside_tests, log);
+}
+
 Evidence record(const Job& job, const Part& part) {
   const Names names = list_tests(job, part);
   Evidence evidence = start_traced_evidence();
   const fs::path trace = job.scratch / "trace";
+  const auto names_a_file = [&](const auto& test) {
+    return job.checkout.has(container_of(test.first));
+  };
+  if (!std::ranges::all_of(names, names_a_file)) trace_listing(job, trace, log);
   for (const auto& [id, name] : names) {
     const Arguments words = strace_prefix(trace) + job.runner({}, "") + Arguments{name};
     add_traced_test(job, id, run_test(job, id, words), trace, evidence);

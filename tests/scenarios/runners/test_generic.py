@@ -4,7 +4,7 @@ from typing import ClassVar
 import pytest
 
 from harness import CANNOT_RUN, Repo
-from runners.contract import Fault, RunnerContract
+from runners.contract import TESTS_FAILED, Fault, RunnerContract
 
 SUITE = {"name": "shell", "runner": "generic", "root": "app", "command": "sh"}
 
@@ -33,6 +33,14 @@ def test_patterns_can_take_the_place_of_a_list(repo: Repo) -> None:
     repo.testsift("record", check=True)
     repo.edit("rate.txt", "19", "20")
     repo.expect([TestGeneric.RATE])
+
+
+def test_a_file_that_the_list_comes_from_runs_the_suite(repo: Repo) -> None:
+    suite = {"name": "a", "runner": "generic", "command": "sh -c", "list": "cat cases"}
+    repo.start({".testsift.json": json.dumps({"suites": [suite]}), "cases": "grep true cases\n"})
+    repo.testsift("record", check=True)
+    repo.write({"cases": "grep true cases\nfalse\n"})
+    assert repo.testsift("run").code == TESTS_FAILED
 
 
 @pytest.mark.parametrize(
