@@ -135,7 +135,10 @@ class JavaScriptContract(RunnerContract):
 class TracedContract(JavaScriptContract):
     """Deno and Bun, whose evidence names files but no lines."""
 
-    faults = common_faults(spared_by_body=RATES)
+    # Both look for files in the root, so one that comes or goes anywhere selects every test.
+    faults = common_faults(spared_by_body=RATES) | {
+        "deletion": Fault("src/limits.ts", breaks=[ADD, CLAMP])
+    }
 
     @classmethod
     def prepare(cls, repo: Repo) -> None:

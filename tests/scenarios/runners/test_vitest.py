@@ -74,7 +74,7 @@ def test_projects_with_like_names_and_the_imports_that_vite_adds(repo: Repo) -> 
         {
             "package.json": json.dumps({"type": "module"}),
             "vitest.config.js": config_file(projects=["app", "lib/app"]),
-            "app/vitest.config.js": config_file(environment="happy-dom"),
+            "app/vitest.config.js": config_file(name="dom", environment="happy-dom"),
             "app/page.html": "<p>\n",
             "app/a.test.js": check('import page from "./page.html?raw";', 'page === "<p>\\n"'),
             "lib/app/parts/one.js": "export default 1;\n",
