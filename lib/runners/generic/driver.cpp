@@ -81,7 +81,7 @@ Evidence record(const Job& job, const Part& part) {
   const auto names_a_file = [&](const auto& test) {
     return job.checkout.has(container_of(test.first));
   };
-  if (!std::ranges::all_of(names, names_a_file)) trace_listing(job, trace, log);
+  if (!std::ranges::all_of(names, names_a_file)) trace_listing(job, trace, evidence.logs.front());
   for (const auto& [id, name] : names) {
     const Arguments words = strace_prefix(trace) + job.runner({}, "") + Arguments{name};
     add_traced_test(job, id, run_test(job, id, words), trace, evidence);
