@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "lib/base/text.h"
 
@@ -45,10 +46,10 @@ std::string EventReader::read(std::string_view line) {
   known =
       known == Outcome::cut_short ? outcome : std::max(known, outcome);  // -count repeats tests.
   if (!test.empty()) {
-    if (outcome != Outcome::failed) held.erase(test);
-    return {};
+    const std::string text = std::exchange(held[test], {});
+    return outcome == Outcome::failed ? text : "";
   }
-  // What is still held is from tests that failed or never finished, and the package's summary.
+  // What is still held is from tests that never finished, and the package's summary.
   std::string shown;
   for (const auto& [owner, text] : held) shown += owner.empty() ? "" : text;
   shown += held[""];
