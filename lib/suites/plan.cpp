@@ -25,7 +25,8 @@ Plan plan_for(const Verdict& verdict, const Rules& rules) {
       verdict.picks, [](const Pick& pick) { return pick.suites.empty() && !pick.names_container; });
   for (size_t suite = 0; suite < rules.suites.size(); ++suite) {
     const bool runs_whole = is_lost || verdict.suites[suite].runs_whole;
-    plan.parts.push_back(runs_whole ? std::optional(Part{}) : std::nullopt);
+    std::optional<Part>& part = plan.parts.emplace_back();
+    if (runs_whole) part.emplace();
   }
   // The verdict's suites go on with those that only the map knows.
   for (const Pick& pick : verdict.picks) {
