@@ -58,6 +58,16 @@ std::map<std::string, std::string> plugin_environment(const Job& job) {
   return environment;
 }
 
+// In `jest -c unit.js && jest -c api.js`, a failed unit test must not keep the rest out of the map.
+std::string script_for(const NodeRunner& runner, const Job& job, bool recording) {
+  if (!job.suite.command.empty()) return job.suite.command;
+  std::vector<Step> steps = suite_steps(job, runner.usual_command);
+  for (Step& step : std::span(steps).first(steps.size() - 1)) {
+    if (recording && !runner_of(step).empty()) step = Step{"{"} + step + Step{"|| true; }"};
+  }
+  return join_steps(steps);
+}
+
 Session launch(const NodeRunner& runner, const Job& job, const Part& part, bool recording,
                const Arguments& forwarded) {
   require_program("node", "apt install nodejs");
@@ -72,9 +82,7 @@ Session launch(const NodeRunner& runner, const Job& job, const Part& part, bool 
   write_file(job.scratch / "unwanted", unwanted);
   const fs::path journals = job.make_folder("journal");
 
-  const std::string script = job.suite.command.empty()
-                                 ? join_steps(suite_steps(job, runner.usual_command))
-                                 : job.suite.command;
+  const std::string script = script_for(runner, job, recording);
   const int status =
       job.launch({.arguments = {"sh", "-c", script}, .environment = plugin_environment(job)});
   const bool listed = fs::exists(job.scratch / "listed");

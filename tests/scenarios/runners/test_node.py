@@ -46,6 +46,20 @@ def test_plain_javascript_with_no_script_and_a_worker_thread(repo: Repo) -> None
     assert repo.testsift("run").code == TESTS_FAILED
 
 
+def test_a_failure_does_not_hide_the_tests_of_a_later_step(repo: Repo) -> None:
+    script = "node --test a.test.js && node --test b.test.js"
+    repo.start(
+        {
+            "package.json": manifest(script, type="module"),
+            "sum.js": SUM,
+            "a.test.js": spec(HEADER, "", "assert(false);"),
+            "b.test.js": spec(HEADER, 'import { one } from "./sum.js";', "assert(one());"),
+        }
+    )
+    assert repo.testsift("record").code in (0, TESTS_FAILED)
+    repo.expect(["a.test.js", "b.test.js"], "sum.js")
+
+
 def compiled_project(source_maps: bool) -> dict[str, str]:
     options = {"outDir": "dist", "sourceMap": source_maps, "noCheck": True, "module": "nodenext"}
     imports = 'import { one, sum } from "./sum.js";'
