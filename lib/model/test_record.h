@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -27,9 +29,20 @@ struct TestResult {
   }
 };
 
+// A duration from a report. Nothing if no test can have taken that long.
+inline std::optional<uint64_t> to_microseconds(double seconds) {
+  if (!(seconds >= 0 && seconds < 1e9)) return std::nullopt;
+  return std::llround(seconds * 1e6);
+}
+
 // The file or Go package that an id starts with: "tests/a.py" for "tests/a.py::test_b".
 inline std::string_view container_of(std::string_view test_id) {
   return test_id.substr(0, test_id.find("::"));
+}
+
+// The rest of the id: "test_b". Empty if it names a whole file or package.
+inline std::string_view name_in(std::string_view test_id) {
+  return test_id.substr(std::min(container_of(test_id).size() + 2, test_id.size()));
 }
 
 }  // namespace testsift

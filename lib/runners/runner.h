@@ -18,12 +18,12 @@ struct ArgumentRequest {
 };
 
 // Words for a command line, unquoted. Nothing if some id can neither be passed nor widened.
-using Arguments = std::optional<std::vector<std::string>>;
+using PassableIds = std::optional<std::vector<std::string>>;
 
 struct Runner {
   TestConvention convention;
   std::string_view format;  // Its name for `select --format`. Empty if it has none.
-  Arguments (*arguments)(const ArgumentRequest&) = nullptr;
+  PassableIds (*arguments)(const ArgumentRequest&) = nullptr;
   bool takes_free_names = false;  // Its ids need not start with a file or a package.
 
   [[nodiscard]] const std::string& name() const { return convention.runner; }

@@ -258,7 +258,9 @@ class Judge {
     if (is_c && !extension_of(change_.path).starts_with(".c")) return rule_reach(Code::reach);
     if (edit_.lines && !is_lossy() && !(is_c && edit_.lines->has_directive) &&
         only_tests_ran(*edit_.lines, map_.lines(*change_.file))) {
-      add_touchers(Touches::used);
+      const auto runners = runners_of_edited_functions(*edit_.lines, map_.lines(*change_.file));
+      ruling_.haul.add_all(runners);
+      if (is_imported() || runners.empty()) add_touchers(Touches::used);
       return edit_.kind == EditKind::lines ? rule(Code::touched) : rule_reach(Code::reach);
     }
     // Any file can name a C source's globals, so only a recording of what was linked knows its

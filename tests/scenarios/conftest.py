@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "python_projects", "tiny")
+pytest.register_assert_rewrite("harness", "python_projects", "runners.contract", "tiny")
 
 import tiny  # noqa: E402
 from harness import FIXTURES, TESTSIFT, Repo  # noqa: E402

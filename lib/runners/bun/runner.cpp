@@ -1,10 +1,12 @@
 #include "lib/runners/runner.h"
 
+#include "lib/runners/javascript/script_names.h"
+
 namespace testsift {
 namespace {
 
 // The leading `./` keeps Bun from reading a path as a substring.
-Arguments bun_arguments(const ArgumentRequest& request) {
+PassableIds bun_arguments(const ArgumentRequest& request) {
   return container_paths(request);
 }
 
@@ -13,7 +15,7 @@ Arguments bun_arguments(const ArgumentRequest& request) {
 Runner bun_runner() {
   return {.convention = {.runner = "bun",
                          .family = Family::javascript,
-                         .names = {"*.test.*", "*_test.*", "*.spec.*", "*_spec.*"},
+                         .names = script_names({"*.test", "*_test", "*.spec", "*_spec"}),
                          .never = {"**/node_modules/*"}},
           .format = "bun",
           .arguments = bun_arguments};

@@ -1,10 +1,12 @@
 #include "lib/runners/runner.h"
 
+#include "lib/runners/javascript/script_names.h"
+
 namespace testsift {
 namespace {
 
 // Node 20 takes paths and later versions take globs. No spelling of `[id].js` suits both.
-Arguments node_arguments(const ArgumentRequest& request) {
+PassableIds node_arguments(const ArgumentRequest& request) {
   std::vector<std::string> words = container_paths(request);
   for (const std::string& word : words) {
     if (word.find_first_of("[]{}()*?!\\") != std::string::npos) return std::nullopt;
@@ -17,8 +19,8 @@ Arguments node_arguments(const ArgumentRequest& request) {
 Runner node_runner() {
   return {.convention = {.runner = "node",
                          .family = Family::javascript,
-                         .names = {"*.test.*", "*-test.*", "*_test.*", "**/test-*", "**/test.*"},
-                         .folders = {"**/test/*"},
+                         .names = script_names({"*.test", "*-test", "*_test", "**/test"}),
+                         .folders = script_names({"**/test/*", "**/test-*"}),
                          .never = {"**/node_modules/*"}},
           .format = "node",
           .arguments = node_arguments};

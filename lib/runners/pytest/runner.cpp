@@ -48,7 +48,7 @@ bool is_covered(const std::string& id, const std::set<std::string>& ids) {
   return has_prefix(id.find("::")) || has_prefix(id.find('['));
 }
 
-Arguments pytest_arguments(const ArgumentRequest& request) {
+PassableIds pytest_arguments(const ArgumentRequest& request) {
   std::set<std::string> ids;
   for (const std::string& id : request.ids) {
     // pytest reads a bracket in a path as the start of parameters.

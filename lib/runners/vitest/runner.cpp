@@ -1,10 +1,12 @@
 #include "lib/runners/runner.h"
 
+#include "lib/runners/javascript/script_names.h"
+
 namespace testsift {
 namespace {
 
 // Vitest matches substrings, so it may run more than these files but never fewer.
-Arguments vitest_arguments(const ArgumentRequest& request) {
+PassableIds vitest_arguments(const ArgumentRequest& request) {
   return container_paths(request);
 }
 
@@ -13,7 +15,7 @@ Arguments vitest_arguments(const ArgumentRequest& request) {
 Runner vitest_runner() {
   return {.convention = {.runner = "vitest",
                          .family = Family::javascript,
-                         .names = {"*.test.*", "*.spec.*"},
+                         .names = script_names({"*.test", "*.spec"}),
                          .never = {"**/node_modules/*"}},
           .format = "vitest",
           .arguments = vitest_arguments};

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/model/shard.h"
+
+namespace testsift {
+
+// Which of a suite's tests to record or run.
+struct Part {
+  // Nothing for all of them, and never an empty set. A file or package stands for its tests.
+  std::optional<std::set<std::string, std::less<>>> only;
+  Shard shard;
+
+  [[nodiscard]] bool is_whole() const { return !only && shard.is_whole(); }
+
+  // Whether a test belongs here. Each id is in one shard, the same on every machine.
+  [[nodiscard]] bool holds(std::string_view id) const;
+  [[nodiscard]] std::vector<std::string> filter(std::vector<std::string> ids) const;
+};
+
+}  // namespace testsift
