@@ -216,8 +216,8 @@ class ImpactMap {
     return source_->cell(column, index);
   }
 
-  [[nodiscard]] std::optional<NodeId> find_file(std::string_view path) const;
-  [[nodiscard]] NodeId first_file_from(std::string_view path) const;  // In path order.
+  [[nodiscard]] std::optional<NodeId> find_file(std::string_view wanted) const;
+  [[nodiscard]] NodeId first_file_from(std::string_view wanted) const;  // In path order.
   [[nodiscard]] bool is_file(NodeId node) const { return node < header_.file_count; }
   [[nodiscard]] std::string_view path(NodeId node) const { return cell(Column::paths, node); }
   [[nodiscard]] NodeRecord node(NodeId node) const;

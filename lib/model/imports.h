@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -34,6 +35,10 @@ struct Import {
 // A node of the import graph. Files come first, in path order, and hubs follow. A hub stands for
 // a group, such as a Go package, so that n files that all see each other cost 2n edges, not n².
 using NodeId = uint32_t;
+
+// Starts the name of a hub whose importers are loaded after its target but cannot name what that
+// defines, as a package's modules and its `__init__.py`.
+inline constexpr std::string_view membership_hub = "members of ";
 
 // What a node depends on.
 struct Links {

@@ -31,8 +31,7 @@ void Haul::add_whole(TestRange tests, uint32_t step) {
 }
 
 void ReachFinder::walk(NodeId start, Trust trust, std::vector<bool>& seen,
-                       std::vector<Haul::Step>& steps, const Visitor& visit,
-                       bool through_loaded_files) const {
+                       std::vector<Haul::Step>& steps, const Visitor& visit, Extent extent) const {
   const auto enqueue = [&](NodeId node, uint32_t from) {
     if (seen.at(node)) return;
     seen[node] = true;
@@ -47,7 +46,7 @@ void ReachFinder::walk(NodeId start, Trust trust, std::vector<bool>& seen,
     const NodeId node = steps[step].node;
     const NodeRecord record = map_->node(node);
     if (!visit(step, node, record)) return;
-    const bool goes_on = through_loaded_files || !was_loaded_before_tests(node, record);
+    const bool goes_on = !ends_at(node, record, extent);
     for (const NodeId importer : goes_on ? map_->importers(node) : std::vector<NodeId>{}) {
       if (trust != Trust::imports || !std::ranges::binary_search(record.mentioned_by, importer)) {
         enqueue(importer, step);
@@ -103,6 +102,12 @@ std::optional<std::string> ReachFinder::gap_at(NodeId node, const NodeRecord& re
   return fmt::format("no test id is tied to the test file {}", map_->path(node));
 }
 
+bool ReachFinder::ends_at(NodeId node, const NodeRecord& record, Extent extent) const {
+  if (extent == Extent::lazy_importers) return was_loaded_before_tests(node, record);
+  return extent == Extent::callers && !map_->is_file(node) &&
+         map_->path(node).starts_with(membership_hub);
+}
+
 bool ReachFinder::was_loaded_before_tests(NodeId file, const NodeRecord& record) const {
   if ((record.touched_outside & Touches::lines) == 0) return false;
   // Lines that ran in a test's set-up are shared too, but are that test's own as well.
@@ -115,16 +120,16 @@ bool ReachFinder::was_loaded_before_tests(NodeId file, const NodeRecord& record)
 
 std::optional<std::string> ReachFinder::add_reach(NodeId file, Haul& haul) {
   std::vector<bool> fresh(walked_ ? 0 : map_->header().node_count);
-  return gather(file, walked_ ? *walked_ : fresh, true, haul);
+  return gather(file, walked_ ? *walked_ : fresh, Extent::all, haul);
 }
 
 std::optional<std::string> ReachFinder::add_lazy_importers(NodeId file, Haul& haul) const {
   std::vector<bool> seen(map_->header().node_count);
-  return gather(file, seen, false, haul);
+  return gather(file, seen, Extent::lazy_importers, haul);
 }
 
-std::optional<std::string> ReachFinder::gather(NodeId file, std::vector<bool>& seen,
-                                               bool through_loaded_files, Haul& haul) const {
+std::optional<std::string> ReachFinder::gather(NodeId file, std::vector<bool>& seen, Extent extent,
+                                               Haul& haul) const {
   std::optional<std::string> gap;
   std::array<bool, family_count> has_module_of{};
   walk(
@@ -139,7 +144,7 @@ std::optional<std::string> ReachFinder::gather(NodeId file, std::vector<bool>& s
         if (!gap) gap = gap_at(node, record);
         return true;
       },
-      through_loaded_files);
+      extent);
   // Coverage does not show a computed import of a module that is already loaded.
   for (uint8_t family = 0; family < family_count; ++family) {
     if (has_module_of[family]) haul.add_all(map_->wildcard(static_cast<Family>(family)).tests);
@@ -182,10 +187,13 @@ std::vector<NodeId> ReachFinder::importers_among(NodeId file,
   if (candidates.empty()) return found;
   std::vector<bool> seen(map_->header().node_count);
   std::vector<Haul::Step> steps;
-  walk(file, Trust::wildcards, seen, steps, [&](uint32_t, NodeId node, const NodeRecord&) {
-    if (std::ranges::binary_search(candidates, node)) found.push_back(node);
-    return found.size() < candidates.size();
-  });
+  walk(
+      file, Trust::wildcards, seen, steps,
+      [&](uint32_t, NodeId node, const NodeRecord&) {
+        if (std::ranges::binary_search(candidates, node)) found.push_back(node);
+        return found.size() < candidates.size();
+      },
+      Extent::callers);
   return found;
 }
 

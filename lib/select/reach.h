@@ -73,7 +73,7 @@ class ReachFinder {
     return leads_to_a_test(file, Trust::mentions);
   }
 
-  // Those of `candidates` (sorted) that are `file` or import it, at any distance.
+  // Those of `candidates` (sorted) that are `file`, or can call into it by their imports.
   [[nodiscard]] std::vector<NodeId> importers_among(NodeId file,
                                                     std::span<const NodeId> candidates) const;
 
@@ -87,13 +87,16 @@ class ReachFinder {
  private:
   // The least sure kind of edge that a walk follows.
   enum class Trust : uint8_t { imports, mentions, wildcards };
+  // Where a walk does not go on: nowhere, at a package's members, or at a file loaded before tests.
+  enum class Extent : uint8_t { all, callers, lazy_importers };
   using Visitor = std::function<bool(uint32_t step, NodeId node, const NodeRecord& record)>;
 
   // Breadth first, so that chains are shortest, until `visit` returns false.
   void walk(NodeId start, Trust trust, std::vector<bool>& seen, std::vector<Haul::Step>& steps,
-            const Visitor& visit, bool through_loaded_files = true) const;
-  std::optional<std::string> gather(NodeId file, std::vector<bool>& seen, bool through_loaded_files,
+            const Visitor& visit, Extent extent = Extent::all) const;
+  std::optional<std::string> gather(NodeId file, std::vector<bool>& seen, Extent extent,
                                     Haul& haul) const;
+  [[nodiscard]] bool ends_at(NodeId node, const NodeRecord& record, Extent extent) const;
   [[nodiscard]] bool was_loaded_before_tests(NodeId file, const NodeRecord& record) const;
   [[nodiscard]] bool leads_to_a_test(NodeId file, Trust trust) const;
   [[nodiscard]] std::optional<std::string> gap_at(NodeId node, const NodeRecord& record) const;

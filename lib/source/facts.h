@@ -11,7 +11,7 @@
 namespace testsift {
 
 // Raise this whenever the same text would give other facts, so that stored ones are not reused.
-inline constexpr uint32_t facts_version = 2;
+inline constexpr uint32_t facts_version = 3;
 
 struct SourceFacts {
   Outline outline;

@@ -79,7 +79,7 @@ class PythonLinker {
     const std::string_view path = index_.path(file);
     const std::string_view folder = folder_of(path);
     const bool is_init = name_of(without_extension(path)) == "__init__";
-    linker_.link_all(file, enclosing_package(is_init ? folder_of(folder) : folder));
+    link_to_package(file, enclosing_package(is_init ? folder_of(folder) : folder));
     if (declares(linker_, file, declares_tests)) linker_.mark_tests(file);
     if (may_be_test(linker_, file)) {
       linker_.link_all(
@@ -97,6 +97,17 @@ class PythonLinker {
   }
 
  private:
+  void link_to_package(NodeId file, const NodeList& inits) {
+    for (const NodeId init : inits) {
+      const auto [known, is_new] = memberships_.try_emplace(init);
+      if (is_new) {
+        known->second = linker_.hub(std::string(membership_hub) + std::string(index_.path(init)));
+        linker_.link(known->second, init);
+      }
+      linker_.link(file, known->second);
+    }
+  }
+
   // Each file depends on the `__init__` above it, and through that on all the others above.
   const NodeList& enclosing_package(std::string_view folder) {
     return packages_.get(folder, [&] {
@@ -216,6 +227,7 @@ class PythonLinker {
   const TreeIndex& index_;
   ByText<std::vector<std::string_view>> roots_;  // The folders in which a first name is found.
   Memo<NodeList> packages_;
+  std::unordered_map<NodeId, NodeId> memberships_;
   Memo<NodeList> conftests_;
   Memo<NodeList> modules_;
   Memo<NodeList> prefixes_;
