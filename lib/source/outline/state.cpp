@@ -113,6 +113,8 @@ void StateWatch::read_command(Node call) {
     if (const AccessPath operand = path(argument); !operand.computed) operands.push_back(operand);
   }
   for (const AccessPath& operand : operands) {
+    // What a call returned is not the state itself.
+    if (const Variable* variable = find(operand.root); variable && variable->is_copy) continue;
     const Place place = place_of(operand);
     if (place.owner == Owner::shared) summaries_.back().commanded_globals.insert(place.member);
   }
