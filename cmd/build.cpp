@@ -7,6 +7,7 @@
 #include "lib/base/failure.h"
 #include "lib/merge/build_map.h"
 #include "lib/merge/shards.h"
+#include "lib/suites/discover.h"
 
 namespace testsift {
 namespace {
@@ -42,13 +43,18 @@ MergeSummary read_and_merge(const Workspace& workspace, const BuildOptions& opti
                             std::span<const CoverageSource> sources, const Snapshot& snapshot) {
   const ProgressBar bar;
   std::vector<Evidence> evidence;
-  return build_map({workspace.repository(), snapshot, workspace.rules(), workspace.map_to_write(),
+  Rules rules = workspace.rules();
+  const auto gather = [&] {
+    evidence = read_sources(workspace, options.suite, sources, snapshot, bar.listener());
+    // Recordings name the suites that `record` found, and the map must know what each one owns.
+    if (std::ranges::count(evidence, Origin::recorded, &Evidence::origin) != 0) {
+      rules = with_suites(rules, read_checkout(workspace.repository()));
+    }
+    return std::span<const Evidence>(evidence);
+  };
+  return build_map({workspace.repository(), snapshot, rules, workspace.map_to_write(),
                     resolve_root(workspace, options.root), bar.listener()},
-                   [&] {
-                     evidence =
-                         read_sources(workspace, options.suite, sources, snapshot, bar.listener());
-                     return std::span<const Evidence>(evidence);
-                   });
+                   gather);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "cmd/commands.h"
 #include "cmd/terminal.h"
 #include "formats/output/wording.h"
+#include "lib/base/failure.h"
 #include "lib/base/text.h"
 #include "lib/changes/select_tests.h"
 #include "lib/suites/checked_run.h"
@@ -82,10 +83,6 @@ int run_command(const Workspace& workspace, const RunOptions& options) {
         runs[suite] = run_and_check(driver, job, *plan.parts[suite], options.forwarded);
       });
 
-  if (!plan.orphans.empty()) {
-    print_note(fmt::format("warning: no suite is known to run {} of the selection, such as {}",
-                           counted(plan.orphans.size(), "test"), plan.orphans.front()));
-  }
   std::vector<SuiteSummary> summaries;
   for (const uint32_t suite : suites) {
     const bool was_started = attempts.contains(suite);
@@ -97,6 +94,11 @@ int run_command(const Workspace& workspace, const RunOptions& options) {
   }
   print_summary(summaries);
   if (std::ranges::any_of(summaries, &SuiteSummary::has_failed)) return exit_tests_failed;
+  if (!plan.orphans.empty()) {
+    throw Failure(fmt::format("no suite is known to run {} of the selection, such as {}",
+                              counted(plan.orphans.size(), "test"), plan.orphans.front()),
+                  "add its suite to .testsift.json, or list the file under \"ignore\"");
+  }
   return std::ranges::any_of(summaries, &SuiteSummary::could_not_run) ? exit_could_not_run
                                                                       : exit_done;
 }

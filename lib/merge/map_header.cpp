@@ -2,6 +2,8 @@
 #include <ctime>
 #include <map>
 
+#include "lib/base/lists.h"
+#include "lib/base/paths.h"
 #include "lib/merge/merged_evidence.h"
 #include "lib/source/facts.h"
 
@@ -49,6 +51,19 @@ std::vector<MappedSuite> mapped_suites(const MergedEvidence& merged) {
   return mapped;
 }
 
+std::vector<std::string> prose_test_extensions(const MergedEvidence& merged) {
+  std::vector<std::string> extensions;
+  for (NodeId file = 0; file < merged.request.snapshot.files.size(); ++file) {
+    const std::string& path = merged.path(file);
+    if (!merged.table.own_tests[file].empty() &&
+        merged.request.rules.default_ignore.matches(path)) {
+      extensions.emplace_back(extension_of(path));
+    }
+  }
+  sort_distinct(extensions);
+  return extensions;
+}
+
 }  // namespace
 
 MapHeader header_for(const MergedEvidence& merged) {
@@ -72,6 +87,7 @@ MapHeader header_for(const MergedEvidence& merged) {
   header.unmeasured_sharers = merged.findings.unmeasured_sharers;
   header.mentioned_globs = source.graph().mentioned_globs;
   header.inline_test_families = merged.table.inline_test_families;
+  header.prose_test_extensions = prose_test_extensions(merged);
   return header;
 }
 

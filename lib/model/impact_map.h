@@ -83,13 +83,14 @@ struct MapHeader {
   std::vector<NodeId> unmeasured_sharers;  // Files with a sign of sharing but no line evidence.
   std::vector<MentionedGlob> mentioned_globs;
   std::vector<Family> inline_test_families;  // Ids show that tests in their source files are run.
+  std::vector<std::string> prose_test_extensions;  // Likewise, as for doctests in Markdown.
 
   [[nodiscard]] double age_in_days() const;
   static auto fields(auto& self) {
     return std::tie(self.commit, self.built_at, self.facts_version, self.file_count,
                     self.node_count, self.test_count, self.microseconds, self.batches, self.suites,
                     self.dirty_files, self.unmeasured_sharers, self.mentioned_globs,
-                    self.inline_test_families);
+                    self.inline_test_families, self.prose_test_extensions);
   }
 };
 

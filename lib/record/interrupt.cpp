@@ -51,7 +51,7 @@ class WatchedGroup {
 }  // namespace
 
 void forward_interrupts() {
-  for (const int signal_number : {SIGINT, SIGTERM, SIGHUP, SIGALRM}) {
+  for (const int signal_number : {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGALRM}) {
     std::signal(signal_number, pass_on);
   }
 }

@@ -78,6 +78,7 @@ class Decision {
     if (rules_.is_generated(change.path))
       verdict_.reasons.push_back({Code::generated, change.path});
 
+    has_ignored_change_ |= ruling.code == Code::ignored;
     const bool is_inert = ruling.code == Code::ignored || change.edit.kind == EditKind::comments;
     if (is_inert && !runs_whole(ruling.code)) return;
     has_change_ = true;
@@ -99,7 +100,7 @@ class Decision {
   void take_drift() {
     const auto count = std::ranges::count(changes_, true, &Change::is_drift);
     if (count == 0) return;
-    const bool is_left_out = !verdict_.changes.empty() &&
+    const bool is_left_out = !options_.keeps_drift && !verdict_.changes.empty() &&
                              std::ranges::all_of(verdict_.changes, [](const ChangeVerdict& own) {
                                return own.reason.code == Code::ignored && own.test_count == 0;
                              });
@@ -140,13 +141,16 @@ class Decision {
   }
 
   [[nodiscard]] bool has_change_in(const SuiteList& suites) const {
-    return suites.empty() ||
-           std::ranges::any_of(suites, [&](uint32_t suite) { return suite_has_change_[suite]; });
+    if (suites.empty()) return has_change_;
+    return std::ranges::any_of(suites, [&](uint32_t suite) { return suite_has_change_[suite]; });
   }
 
   void add_standing(const Standing& standing, Haul& haul) {
     if (!standing.is_file) {
-      if (has_change_in(suites_of(rules_, map_.test(standing.id)))) haul.add(standing.id);
+      const TestRecord test = map_.test(standing.id);
+      // A recording ties a test to the prose that it reads, unless an untraced child read it.
+      const bool may_read_prose = has_ignored_change_ && test.result.unmeasured_children;
+      if (may_read_prose || has_change_in(suites_of(rules_, test))) haul.add(standing.id);
       return;
     }
     const NodeRecord file = map_.node(standing.id);
@@ -162,7 +166,8 @@ class Decision {
   void add_standing_tests() {
     const auto empty_haul = [&] { return Haul(map_.header().test_count); };
     std::map<Code, Haul> hauls;
-    for (const Standing& standing : has_change_ ? map_.standing() : std::vector<Standing>{}) {
+    const bool has_any_change = has_change_ || has_ignored_change_;
+    for (const Standing& standing : has_any_change ? map_.standing() : std::vector<Standing>{}) {
       const Code code = code_for(standing.why);
       if (!hauls.contains(code)) hauls.emplace(code, empty_haul());
       add_standing(standing, hauls.at(code));
@@ -215,6 +220,7 @@ class Decision {
   SuiteGraph graph_;
   Selection selection_;
   Verdict verdict_;
+  bool has_ignored_change_ = false;
   bool has_change_ = false;  // Beyond ignored files and comments.
   std::vector<bool> suite_has_change_;
 };

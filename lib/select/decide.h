@@ -12,6 +12,7 @@ namespace testsift {
 struct DecideOptions {
   std::optional<uint32_t> only_suite;  // A position in Rules::suites.
   bool with_routes = false;
+  bool keeps_drift = false;
 };
 
 // Throws as ImpactMap's accessors do.

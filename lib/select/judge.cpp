@@ -123,13 +123,13 @@ class Judge {
   }
 
   // Prose and images inside a Python package are its data, which code finds by computed names.
+  // And where the runner collects tests from one kind of prose, any such file may gain one.
   [[nodiscard]] const std::string* ignoring() const {
     const std::string* pattern = rules_.ignoring(change_.path);
     const std::string_view name = name_of(change_.path);
-    if (pattern == nullptr || rules_.ignore.matches(change_.path) ||
-        rules_.default_ignore.matches(without_extension(name))) {
-      return pattern;
-    }
+    if (pattern == nullptr || rules_.ignore.matches(change_.path)) return pattern;
+    if (holds(map_.header().prose_test_extensions, extension_of(name))) return nullptr;
+    if (rules_.default_ignore.matches(without_extension(name))) return pattern;
     for (auto folder = folder_of(change_.path); !folder.empty(); folder = folder_of(folder)) {
       if (map_.find_file(join_path(folder, "__init__.py"))) return nullptr;
     }
@@ -159,7 +159,10 @@ class Judge {
     if (edit_.kind < EditKind::declaration || !change_.exists() || !record_.own_tests.empty())
       return;
     if (!edit_.holds_tests && !map_.outline(*change_.file).holds_tests) return;
-    if (holds(map_.header().inline_test_families, change_.family)) {
+    // Nobody writes `import.meta.vitest` but to have it run, while doctests often are only
+    // examples.
+    if (change_.family == Family::javascript ||
+        holds(map_.header().inline_test_families, change_.family)) {
       ruling_.haul.new_containers.push_back(change_.path);
     } else if (change_.family == Family::rust) {
       rule(Code::reach_unknown, "it holds tests, and the edit may add one");

@@ -51,7 +51,8 @@ RecordingPlan plan_from(const ImpactMap& map, const Repository& repository, cons
   const bool is_usable =
       repository.find_commits(commit)[0] && repository.is_ancestor(commit[0], now.commit);
   const Verdict verdict = select_tests(
-      repository, rules, {.map_path = map_path, .since = is_usable ? commit[0] : "HEAD"});
+      repository, rules,
+      {.map_path = map_path, .since = is_usable ? commit[0] : "HEAD", .keeps_drift = true});
   RecordingPlan recording{.plan = plan_for(verdict, rules),
                           .carried = by_suite(carry_forward(map, repository, now), rules)};
   add_edited_test_files(recording.plan, verdict, rules);

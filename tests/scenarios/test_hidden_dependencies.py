@@ -56,6 +56,15 @@ CASES = {
         "import importlib\ndef get(name):\n    return importlib.import_module(name).VALUE",
         "lib.get('la' + 'te')",
     ),
+    "default dict": (
+        "import collections\nvalues = collections.defaultdict(compute)",
+        "lib.values[0]",
+    ),
+    "generator": (
+        "def repeat():\n    value = compute()\n    while True:\n        yield value\n"
+        "values = repeat()",
+        "next(lib.values)",
+    ),
     "process pool": (
         "import concurrent.futures as futures\ndef get():\n"
         "    with futures.ProcessPoolExecutor(1) as pool:\n"

@@ -39,6 +39,62 @@ def wait_until(condition: Any) -> None:
         time.sleep(0.02)
 
 
+def test_selected_test_that_no_suite_runs_is_not_a_pass(repo: Repo) -> None:
+    files = {f"api/{name}": text for name, text in PYTHON_PROJECT.items()}
+    repo.start(files | config({"name": "api", "runner": "pytest", "root": "api"}))
+    repo.testsift("record", check=True)
+    repo.write({"other/test_new.py": "def test_new():\n    assert 0\n"})
+    result = repo.testsift("run")
+    assert result.code == CANNOT_RUN and "other/test_new.py" in result.err, str(result)
+
+
+def test_whole_run_that_collects_nothing_fails(repo: Repo) -> None:
+    repo.start(PYTHON_PROJECT | config({"name": "py", "runner": "pytest", "root": "."}))
+    repo.write({"pytest.ini": "[pytest]\npython_files = none_*.py\n"})
+    assert repo.testsift("run").code == TESTS_FAILED
+
+
+def test_prose_that_an_untraced_child_reads(repo: Repo) -> None:
+    test = "import subprocess\ndef test_child():\n    subprocess.check_call(['sh', 'check.sh'])\n"
+    check = {"check.sh": "grep -q ok READ*.md\n", "README.md": "ok\n", "test_child.py": test}
+    repo.start(PYTHON_PROJECT | check)
+    repo.testsift("record", check=True)
+    repo.write({"README.md": "broken\n"})
+    repo.expect(["test_child.py::test_child"])
+
+
+def test_prose_of_a_kind_that_holds_doctests(repo: Repo) -> None:
+    settings = "[pytest]\npythonpath = .\naddopts = --doctest-glob=*.md\n"
+    repo.start(PYTHON_PROJECT | {"pytest.ini": settings, "README.md": ">>> 1\n1\n"})
+    repo.testsift("record", check=True)
+    repo.write({"guide.md": ">>> 1\n2\n"})
+    assert repo.testsift("run").code == TESTS_FAILED
+
+
+def test_update_reruns_what_was_dirty_even_if_only_prose_changed(repo: Repo) -> None:
+    repo.start(
+        PYTHON_PROJECT
+        | {"lib.py": "def one():\n    return two() - 1\n\ndef two():\n    return 2\n"}
+    )
+    repo.edit("lib.py", "two() - 1", "1")
+    repo.testsift("record", check=True)
+    repo.git("checkout", ".")
+    repo.write({"README.md": "hello\n"})
+    repo.commit()
+    repo.testsift("record", "--update", check=True)
+    repo.edit("lib.py", "return 2", "return 3")
+    repo.expect_runs(["test_one.py::test_one"], flags=["--since", "HEAD"])
+
+
+def test_joined_shards_keep_the_suites_that_were_found(repo: Repo) -> None:
+    repo.start({f"{root}/{name}": text for root in "ab" for name, text in PYTHON_PROJECT.items()})
+    for part in "12":
+        repo.testsift("record", "--shard", f"{part}/2", "--map", f"../parts/{part}.db", check=True)
+    repo.build("map:../parts")
+    suites = repo.testsift("stats", "--format", "json").json["suites"]
+    assert suites == [{"name": "a", "tests": 2}, {"name": "b", "tests": 2}]
+
+
 def test_init_writes_the_suites_that_it_finds(repo: Repo) -> None:
     files = {f"api/{name}": text for name, text in PYTHON_PROJECT.items()}
     repo.start({**files, "api/tests/fixtures/sample/pytest.ini": "", **PYTHON_PROJECT})
@@ -146,7 +202,7 @@ def test_a_long_selection_needs_no_command_line(repo: Repo) -> None:
     assert "ran 300 of 302 tests" in repo.testsift("run", check=True).err
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGQUIT, signal.SIGTERM])
 def test_an_interrupt_stops_the_runners_and_their_children(repo: Repo, number: int) -> None:
     script = "(trap '' INT TERM; exec sleep 600) & echo $! > ../../pid.new\n"
     script += "mv ../../pid.new ../../pid; wait\n"

@@ -119,6 +119,25 @@ std::vector<Module> modules_of(const Job& job) {
   return modules;
 }
 
+std::vector<Package> packages_without_tests(const Job& job, const Module& module) {
+  const GoModules known = modules_in(job.checkout);
+  const std::optional<std::string> root = module_of(known, join_path(module.folder, "any.go"));
+  std::map<std::string_view, bool> has_tests;
+  for (const std::string& file : job.checkout.files) {
+    if (!root || !file.ends_with(".go") || !is_under(file, module.folder) ||
+        module_of(known, file) != root)
+      continue;
+    has_tests[folder_of(file)] |= file.ends_with("_test.go");
+  }
+  std::vector<Package> packages;
+  for (const auto& [folder, is_tested] : has_tests) {
+    Package package{std::string(folder),
+                    join_path(known.list().at(*root), path_from(*root, folder))};
+    if (!is_tested && !job.excludes(package.id())) packages.push_back(std::move(package));
+  }
+  return packages;
+}
+
 Command go_test(const Job& job, const Module& module, const Arguments& arguments) {
   const fs::path folder =
       module.folder.empty() ? job.checkout.root : job.checkout.root / module.folder;

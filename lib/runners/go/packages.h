@@ -51,6 +51,9 @@ std::vector<std::string> files_in(const Checkout& checkout, std::string_view fol
 // The packages of the job's test files.
 std::vector<Module> modules_of(const Job& job);
 
+// The module's other packages, which `go test` only compiles and vets.
+std::vector<Package> packages_without_tests(const Job& job, const Module& module);
+
 // The suite's `go test` with these arguments, to run in the module.
 Command go_test(const Job& job, const Module& module, const Arguments& arguments);
 

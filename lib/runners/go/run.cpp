@@ -58,6 +58,15 @@ std::vector<Invocation> plan_for(const Module& module, const Part& part) {
   return plan;
 }
 
+// A change can break the build of a package that has no test to show it, such as a command.
+void add_untested_packages(const Job& job, const Module& module, const Arguments& forwarded,
+                           std::vector<Invocation>& plan) {
+  Module untested{module.folder, packages_without_tests(job, module)};
+  if (untested.packages.empty()) return;
+  remove_constrained(job, untested, forwarded);
+  if (!untested.packages.empty()) plan.push_back({.packages = untested.arguments()});
+}
+
 // Runs the command, and hands each line of its output to `take` as it comes.
 int stream_lines(const Job& job, Command command, const auto& take) {
   std::array<int, 2> ends{};
@@ -122,7 +131,9 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
     for (const Package& package : remove_constrained(job, module, forwarded)) {
       report.outcomes[package.id()] = Outcome::skipped;
     }
-    run_module(job, module, plan_for(module, part), part, forwarded, report);
+    std::vector<Invocation> plan = plan_for(module, part);
+    add_untested_packages(job, module, forwarded, plan);
+    run_module(job, module, plan, part, forwarded, report);
   }
   return report;
 }

@@ -195,7 +195,7 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
   command.arguments = command.arguments + forwarded;
   const int status = job.launch(std::move(command));
   require_a_session(job, status, journals);
-  return {.status = status == no_tests ? 0 : status,
+  return {.status = status == no_tests && !part.is_whole() ? 0 : status,
           .outcomes = outcomes_of(read_journals(journals))};
 }
 

@@ -98,6 +98,7 @@ void Outliner::apply_roles(Frame& frame) {
     note_loading_call(node);
     read_wrapping_call(node);
     read_handed_names(node);
+    loading_callees_.insert(path(node).last);
   }
   state_.move_to(node.start(), frame.scope);
   state_.read(node, kind);
@@ -238,6 +239,7 @@ void Outliner::enter_function(Frame& frame) {
 
 void Outliner::close_function() {
   open_->function.body_hash = hasher_.end_body(open_->yields);
+  if (open_->yields) generators_.push_back(outline_.functions.size());
   outline_.functions.push_back(std::move(open_->function));
   function_lines_.push_back(open_->node.lines());
   state_.end_function();
@@ -261,6 +263,11 @@ void Outliner::finish() {
     outline_.code_hash = hash_bytes(std::to_string(function.body_hash), outline_.code_hash);
     if (cached_names_.contains(last_name(function.name))) function.sharing = Sharing::cached;
     wrapped_names_.erase(last_name(function.name));
+  }
+  // `ids = count_up()` runs none of the generator, and leaves it to run on from test to test.
+  for (const size_t index : generators_) {
+    Function& generator = outline_.functions[index];
+    if (loading_callees_.contains(last_name(generator.name))) generator.sharing = Sharing::cached;
   }
   state_.judge(outline_.functions);
 

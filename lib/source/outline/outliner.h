@@ -97,6 +97,8 @@ class Outliner {
   std::vector<LineRange> function_lines_;  // Whole definitions, as `outline_.functions`.
   Node hoisted_;
   Sharing decorated_as_ = Sharing::none;
+  std::set<std::string_view> loading_callees_;
+  std::vector<size_t> generators_;            // Positions in the outline's functions.
   std::set<std::string_view> cached_names_;   // From `f = memoize(f)`.
   uint32_t cached_until_ = 0;                 // The end of such a call.
   std::set<std::string_view> wrapped_names_;  // Those of them that may be another file's functions.

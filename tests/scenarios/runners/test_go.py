@@ -273,3 +273,14 @@ def test_profiles_from_go_itself_build_a_map(repo: Repo) -> None:
     repo.build("go:../cov")
     repo.edit("calc/calc.go", "a + b", "a - b")
     repo.expect_runs(["./calc::TestAdd"])
+
+
+def test_narrowed_run_builds_the_packages_that_have_no_test(repo: Repo) -> None:
+    main = 'package main\n\nimport "example.com/demo/calc"\n\nfunc main() { calc.Add(1, 1) }\n'
+    ignored = "//go:build ignore\n\npackage main\n"
+    repo.start(CALC | {"cmd/main.go": main, "tools/generate.go": ignored})
+    repo.testsift("record", check=True)
+    repo.edit("calc/calc.go", "a + b", "b + a")
+    repo.testsift("run", check=True)
+    repo.sh("sed -i 's/\\bAdd(/Sum(/' calc/*.go")
+    assert repo.testsift("run").code == TESTS_FAILED

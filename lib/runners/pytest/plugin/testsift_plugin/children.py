@@ -84,6 +84,7 @@ class Children:
         search_path = filter(None, [PLUGIN_FOLDER, inherited.get("PYTHONPATH")])
         options["env"] = inherited | {
             "PYTHONPATH": os.pathsep.join(search_path),
+            "PYTHONDONTWRITEBYTECODE": "1",
             PARENT_VARIABLE: self._recording.handover(ticket),
         }
         return ticket
