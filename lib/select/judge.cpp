@@ -68,6 +68,10 @@ class Judge {
     return is_measured_by([](const Batch& batch) { return batch.origin == Origin::imported; });
   }
 
+  [[nodiscard]] bool is_recorded() const {
+    return is_measured_by([](const Batch& batch) { return batch.origin == Origin::recorded; });
+  }
+
   [[nodiscard]] bool is_lossy() const {
     return is_measured_by([](const Batch& batch) { return batch.lossy; });
   }
@@ -164,7 +168,8 @@ class Judge {
     if (change_.family == Family::javascript ||
         holds(map_.header().inline_test_families, change_.family)) {
       ruling_.haul.new_containers.push_back(change_.path);
-    } else if (change_.family == Family::rust) {
+    } else if (change_.family == Family::rust && !is_recorded()) {
+      // A recording has an id for each whole test binary, which the file's reach holds.
       rule(Code::reach_unknown, "it holds tests, and the edit may add one");
     }
   }
