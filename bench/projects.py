@@ -147,7 +147,11 @@ class Tally:
         expected = project.expected(path, comparison.floor_runs[-1])
         self.selected += len(selected)
         self.expected += len(expected)
-        missing, extra = expected - selected, selected - expected
+        # Tests that start processes join every selection, whatever they import.
+        verdict = json.loads(run([*select, "--format", "json"], project.root).stdout)
+        routes = [route for change in verdict["changes"] for route in change["routes"]]
+        reached = {os.path.normpath(test) for route in routes for test in route["tests"]}
+        missing, extra = expected - selected, reached - expected
         if missing or (extra and project.exact):
             self.mismatches += 1
             progress(f"{self.work}: {path}: missing {sorted(missing)}, extra {sorted(extra)}")
@@ -158,7 +162,7 @@ class Tally:
         yield speedup_row(self.work, project.floor_name, self.comparison, LEAST_SPEEDUP)
         relation = "equal to" if project.exact else "a superset of"
         yield Row(
-            f"{self.work}: {relation} the tool's answer",
+            f"{self.work}: reach {relation} the tool's answer",
             f"{self.mismatches} mismatches in {narrowed} files",
             "none",
             self.mismatches == 0,
@@ -174,7 +178,7 @@ def measure_project(binary: Path, project: Project, files: int, rounds: int) -> 
     with tempfile.TemporaryDirectory() as scratch:
         map_option: Argv = ["--map", Path(scratch, "impact.db")]
         run([binary, "build", "--from", "imports:.", *map_option], project.root)
-        select: Argv = [binary, "select", *map_option, "--since", "HEAD", "--format", "plain"]
+        select: Argv = [binary, "select", *map_option, "--since", "HEAD"]
         for path in Random(SEED).sample(sources, min(files, len(sources))):
             named.measure(project, path, [*select, path], rounds)
             text = (project.root / path).read_text()

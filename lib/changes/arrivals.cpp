@@ -88,12 +88,9 @@ class CurrentTree {
 };
 
 bool is_in_go_scope(const Change& change, const ImpactMap& map, const Rules& rules) {
-  const auto covers = [&](const Batch& batch) {
-    return batch.origin == Origin::imports_only && is_under(change.path, batch.scope);
-  };
   // `go list` looks for packages wherever `go test` looks for tests.
   const std::string as_test = std::string(without_extension(change.path)) + "_test.go";
-  return change.path.ends_with(".go") && std::ranges::any_of(map.header().batches, covers) &&
+  return change.path.ends_with(".go") && map.header().is_in_imports_scope(change.path) &&
          match_test_file(rules, as_test, Family::go) != TestMatch::no;
 }
 

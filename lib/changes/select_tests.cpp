@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <future>
+
 #include "lib/base/failure.h"
 #include "lib/base/lists.h"
 #include "lib/changes/arrivals.h"
@@ -20,6 +22,7 @@ struct Commits {
   std::string head;
   std::vector<std::string> merge_bases;
   bool has_map_commit = false;
+  std::vector<TreeDifference> committed;  // From each merge base to the head.
 };
 
 Commits find_commits(const Repository& repository, const SelectRequest& request,
@@ -35,7 +38,16 @@ Commits find_commits(const Repository& repository, const SelectRequest& request,
   }
   for (size_t i = 2; i < found.size(); ++i) {
     if (!found[i]) continue;
+    // The base is usually its own merge base, so that comparison starts before git confirms it.
+    const bool needs_comparison = request.files.empty() && found[i] != found[0];
+    auto likely = std::async(needs_comparison ? std::launch::async : std::launch::deferred,
+                             [&] { return repository.compare(*found[i], *found[0]); });
     Commits commits{*found[0], repository.merge_bases(*found[i], *found[0]), found[1].has_value()};
+    for (const std::string& merge_base : commits.merge_bases) {
+      if (!request.files.empty()) break;
+      append(commits.committed,
+             merge_base == found[i] ? likely.get() : repository.compare(merge_base, commits.head));
+    }
     if (!commits.merge_bases.empty()) return commits;
     throw Failure(fmt::format("{} and {} have no common ancestor here", revisions[i], revisions[0]),
                   repository.is_shallow() ? std::string(deepen)
@@ -113,9 +125,7 @@ Verdict select_tests(const Repository& repository, Rules rules, const SelectRequ
   if (map) problem = check_usable(map->header(), commits, repository, rules);
 
   ChangeSet changes;
-  for (const std::string& base : commits.merge_bases) {
-    if (request.files.empty()) add_committed(changes, repository.compare(base, commits.head));
-  }
+  add_committed(changes, commits.committed);
   for (const std::string& base : commits.merge_bases) {
     if (!problem) add_drift(changes, repository.compare(map->header().commit, base));
   }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lib/base/hash.h"
+#include "lib/base/paths.h"
 
 namespace testsift {
 namespace {
@@ -25,6 +26,12 @@ uint64_t name_bits(std::string_view name) {
 double MapHeader::age_in_days() const {
   constexpr double seconds_per_day = 86'400;
   return std::difftime(std::time(nullptr), static_cast<time_t>(built_at)) / seconds_per_day;
+}
+
+bool MapHeader::is_in_imports_scope(std::string_view path) const {
+  return std::ranges::any_of(batches, [&](const Batch& batch) {
+    return batch.origin == Origin::imports_only && is_under(path, batch.scope);
+  });
 }
 
 std::vector<TestId> LineEvidence::tests_that_ran(const LineSet& lines) const {

@@ -86,6 +86,9 @@ struct MapHeader {
   std::vector<std::string> prose_test_extensions;  // Likewise, as for doctests in Markdown.
 
   [[nodiscard]] double age_in_days() const;
+  // Under an `imports:DIR` the map lists every test that can run, as `go list` knows the build
+  // tags.
+  [[nodiscard]] bool is_in_imports_scope(std::string_view path) const;
   static auto fields(auto& self) {
     return std::tie(self.commit, self.built_at, self.facts_version, self.file_count,
                     self.node_count, self.test_count, self.microseconds, self.batches, self.suites,

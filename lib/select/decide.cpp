@@ -158,6 +158,7 @@ class Decision {
     if (!has_change_in(suites_running(rules_, container, file.family))) return;
     if (!file.own_tests.empty()) return haul.add_whole(file.own_tests);
     if (file.touched_by_tests != 0) return haul.add_all(map_.touchers(standing.id, Touches::any));
+    if (map_.header().is_in_imports_scope(map_.path(standing.id))) return;
     Haul unnamed(0);
     unnamed.new_containers.push_back(container);
     selection_.add(unnamed, code_for(standing.why), file.family);

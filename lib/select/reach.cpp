@@ -96,7 +96,9 @@ std::optional<std::string> ReachFinder::gap_at(NodeId node, const NodeRecord& re
     return fmt::format("{} ran outside any test, and nothing imports it", map_->path(node));
   }
   const bool is_helper = record.test_match == TestMatch::by_folder && has_importers;
-  if (is_helper || has_recording_of(record.family) || rules_->ignore.matches(map_->path(node))) {
+  if (is_helper || has_recording_of(record.family) ||
+      map_->header().is_in_imports_scope(map_->path(node)) ||
+      rules_->ignore.matches(map_->path(node))) {
     return std::nullopt;
   }
   return fmt::format("no test id is tied to the test file {}", map_->path(node));

@@ -185,3 +185,10 @@ def test_folder_with_no_tests(mapped, folder):
     result = mapped.testsift("build", "--from", f"imports:{folder}")
     assert result.code == CANNOT_RUN
     assert folder in result.err
+
+
+def test_go_package_that_build_tags_leave_out_is_never_selected(repo):
+    tagged = "//go:build slow\n\n" + go_test("slow", "audit").replace('"testing"', '"os/exec"')
+    repo.start(GO_MODULE | {"slow/slow_test.go": tagged})
+    repo.build("imports:.")
+    repo.expect(["./audit"], "audit/audit.go")

@@ -45,7 +45,8 @@ def test_selected_test_that_no_suite_runs_is_not_a_pass(repo: Repo) -> None:
     repo.testsift("record", check=True)
     repo.write({"other/test_new.py": "def test_new():\n    assert 0\n"})
     result = repo.testsift("run")
-    assert result.code == CANNOT_RUN and "other/test_new.py" in result.err, str(result)
+    assert result.code == CANNOT_RUN, str(result)
+    assert "other/test_new.py" in result.err
 
 
 def test_whole_run_that_collects_nothing_fails(repo: Repo) -> None:
