@@ -14,7 +14,8 @@ Texts match(const Texts& tracked, const Texts& foreign) {
   for (const std::string& path : tracked) snapshot.files.push_back({path});
   SuffixIndex index(snapshot, false);
   Texts answers;
-  for (const std::vector<NodeId>& files : match_foreign_paths({foreign, Texts{""}}, snapshot, index)) {
+  for (const std::vector<NodeId>& files :
+       match_foreign_paths({foreign, Texts{""}}, snapshot, index)) {
     Texts paths;
     for (const NodeId file : files) paths.push_back(tracked[file]);
     answers.push_back(fmt::to_string(fmt::join(paths, "|")));
@@ -36,7 +37,8 @@ TEST(ForeignPaths, AMountMayBeASubfolder) {
 }
 
 TEST(ForeignPaths, ATieNamesBothFiles) {
-  EXPECT_EQ(match({"api/src/a.py", "web/src/a.py"}, {"app/src/a.py"}), Texts{"api/src/a.py|web/src/a.py"});
+  EXPECT_EQ(match({"api/src/a.py", "web/src/a.py"}, {"app/src/a.py"}),
+            Texts{"api/src/a.py|web/src/a.py"});
 }
 
 TEST(ForeignPaths, AnInstalledCopyIsOursButADependencyIsNot) {

@@ -1,7 +1,6 @@
-#include "lib/record/order_check.h"
-
 #include <gtest/gtest.h>
 
+#include "lib/record/order_check.h"
 #include "tests/unit/journals.h"
 
 namespace testsift {

@@ -42,7 +42,8 @@ TEST(LineDiff, HunksTurnOneTextIntoTheOther) {
 }
 
 TEST(LineDiff, AHugeRewriteIsOneHunk) {
-  EXPECT_EQ(diff_lines(Lines(50'000, "a"), Lines(60'000, "b")), (std::vector<Hunk>{{0, 50'000, 0, 60'000}}));
+  EXPECT_EQ(diff_lines(Lines(50'000, "a"), Lines(60'000, "b")),
+            (std::vector<Hunk>{{0, 50'000, 0, 60'000}}));
 }
 
 }  // namespace testsift

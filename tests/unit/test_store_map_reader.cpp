@@ -22,7 +22,8 @@ class MapFileTest : public testing::Test {
 
   static void write(const fs::path& target) {
     write_map(target, [](ColumnSink& sink) {
-      for (uint32_t index = 0; index < cell_count; ++index) sink.append(Column::paths, cell_at(index));
+      for (uint32_t index = 0; index < cell_count; ++index)
+        sink.append(Column::paths, cell_at(index));
       sink.append(Column::header, encoded(MapHeader{.commit = "abc"}));
     });
   }
@@ -35,7 +36,9 @@ class MapFileTest : public testing::Test {
     return map.header().commit == "abc";
   }
 
-  void change(const std::string& sql) const { Database(path, Database::Access::write).execute(sql.c_str()); }
+  void change(const std::string& sql) const {
+    Database(path, Database::Access::write).execute(sql.c_str());
+  }
 
   ScratchFolder folder;
   fs::path path = folder.path() / "map.db";
@@ -77,7 +80,8 @@ TEST_F(MapFileTest, AFlippedByteNeverGivesOtherCells) {
 }
 
 TEST_F(MapFileTest, AFailedWriteLeavesTheOldMapAndNothingElse) {
-  EXPECT_THROW(write_map(path, [](ColumnSink&) { throw std::length_error("stop"); }), std::length_error);
+  EXPECT_THROW(write_map(path, [](ColumnSink&) { throw std::length_error("stop"); }),
+               std::length_error);
   EXPECT_TRUE(reads_whole());
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
 }
