@@ -83,7 +83,9 @@ std::string text_at(const Json& object, const std::string& key) {
 std::vector<std::string> texts_at(const Json& object, const std::string& key) {
   if (!object.contains(key)) return {};
   const Json& list = object[key];
-  const auto is_text = [](const Json& item) { return item.is_string() && item != ""; };
+  const auto is_text = [](const Json& item) {
+    return item.is_string() && !item.get_ref<const std::string&>().empty();
+  };
   if (!list.is_array() || !std::all_of(list.begin(), list.end(), is_text)) {
     wrong_type(key, "a list of non-empty strings", "[\"...\"]");
   }

@@ -17,7 +17,7 @@ struct Hunk {
   bool operator==(const Hunk&) const = default;
 };
 
-// Edits that lie thousands of lines apart come back as one hunk, which bounds the time.
+// With thousands of edited lines, the whole text comes back as one hunk, which bounds the time.
 std::vector<Hunk> diff_lines(std::span<const std::string_view> before,
                              std::span<const std::string_view> after);
 

@@ -56,8 +56,8 @@ SuiteList SuiteGraph::affected_by(std::string_view path, bool is_manifest) const
       add(suite);
     }
   }
-  for (size_t next = 0; next < affected.size(); ++next) {
-    for (const uint32_t dependent : dependents_[affected[next]]) add(dependent);
+  for (size_t next = 0; next < affected.size();) {  // It grows on the way.
+    for (const uint32_t dependent : dependents_[affected[next++]]) add(dependent);
   }
   std::ranges::sort(affected);
   return affected;
