@@ -13,6 +13,7 @@
 #include "lib/base/failure.h"
 #include "lib/base/files.h"
 #include "lib/base/parallel.h"
+#include "lib/base/paths.h"
 #include "lib/base/text.h"
 #include "lib/store/map_reader.h"
 #include "lib/store/sqlite.h"
@@ -27,6 +28,7 @@ struct DataFile {
   const Report* report = nullptr;
   bool has_arcs = false;
   int64_t last_row = 0;
+  size_t scope = 0;  // Data files that measured the same folder share one.
   tsl::robin_map<int64_t, std::string> paths;
   tsl::robin_map<int64_t, ContextMeaning> contexts;
 
@@ -176,6 +178,28 @@ class RowReader {
   LineSet lines_;
 };
 
+std::string_view measured_folder(const DataFile& file) {
+  std::string_view common = folder_of(file.paths.begin()->second);
+  for (const auto& [id, path] : file.paths) {
+    while (!is_under(path, common)) common = folder_of(common);
+  }
+  return common;
+}
+
+// A run with `--cov=api` says nothing of its tests' use of `shop`, whatever another run measured.
+// So each scope is evidence of its own. Returns how many there are.
+size_t assign_scopes(std::vector<DataFile>& files) {
+  Interner folders;
+  for (DataFile& file : files) {
+    const auto is_test = [](const auto& context) { return !context.second.test.empty(); };
+    if (file.paths.empty() || file.last_row == 0 ||
+        std::none_of(file.contexts.begin(), file.contexts.end(), is_test))
+      continue;
+    file.scope = folders.intern(measured_folder(file));
+  }
+  return std::max<size_t>(folders.size(), 1);
+}
+
 std::vector<RowRange> share_rows(const std::vector<DataFile>& files) {
   std::vector<RowRange> ranges;
   for (const DataFile& file : files) {
@@ -191,36 +215,43 @@ std::vector<RowRange> share_rows(const std::vector<DataFile>& files) {
 }  // namespace
 
 std::vector<Evidence> read_coverage_py(const ReadRequest& request) {
-  ReportSet set = find_reports(request, "coverage.py data file", is_data_file);
-  Evidence& evidence = set.evidence;
-  evidence.from_coverage_py = true;
-
+  const ReportSet set = find_reports(request, "coverage.py data file", is_data_file);
+  const Evidence& found = set.evidence;
   std::vector<DataFile> files(set.reports.size());
   parallel_for(files.size(), [&](size_t index, size_t) {
     files[index].report = &set.reports[index];
     with_database(set.reports[index],
                   [&](const Database& data) { read_names(data, files[index]); });
   });
-  if (!names_tests(files)) name_tests_by_file(files, evidence.label);
-  evidence.runner = "pytest";
-  for (const Report& report : set.reports) {
-    const fs::file_time_type written = fs::last_write_time(report.path);
-    evidence.written_at = std::min(written, evidence.written_at.value_or(written));
+  if (!names_tests(files)) name_tests_by_file(files, found.label);
+  fs::file_time_type written_at = fs::file_time_type::max();
+  for (const Report& report : set.reports)
+    written_at = std::min(written_at, fs::last_write_time(report.path));
+
+  std::vector<Evidence> scopes(assign_scopes(files));
+  for (Evidence& scope : scopes) {
+    scope = {.label = found.label,
+             .folder = found.folder,
+             .runner = "pytest",
+             .from_coverage_py = true,
+             .written_at = written_at,
+             .input_files = found.input_files};
+    scope.logs.resize(worker_count());
   }
 
   const std::vector<RowRange> ranges = share_rows(files);
-  Progress progress(request.listener, "reading " + evidence.label, ranges.size());
+  Progress progress(request.listener, "reading " + found.label, ranges.size());
   parallel_for(ranges.size(), [&](size_t index, size_t worker) {
     const auto& [file, first, last] = ranges[index];
     const std::string query =
         fmt::format("SELECT file_id, context_id, {} FROM {} WHERE rowid BETWEEN {} AND {}",
                     file->has_arcs ? "fromno, tono" : "numbits", file->table(), first, last);
-    RowReader reader(*file, evidence.logs[worker]);
+    RowReader reader(*file, scopes[file->scope].logs[worker]);
     with_database(*file->report,
                   [&](const Database& data) { reader.read(data.prepare(query.c_str())); });
     progress.advance(1);
   });
-  return set.finish();
+  return scopes;
 }
 
 }  // namespace testsift

@@ -1,6 +1,7 @@
 #include "lib/merge/file_pass.h"
 
 #include <algorithm>
+#include <map>
 
 #include "lib/base/lists.h"
 #include "lib/base/parallel.h"
@@ -44,7 +45,8 @@ std::optional<std::vector<TestId>> tests_that_ran_around(std::span<const uint32_
 class FilePass {
  public:
   explicit FilePass(const FilePassInput& input)
-      : input_(input), mentions_(input.snapshot.files.size()), detectors_(input.evidence.size()) {
+      : input_(input), mentions_(input.snapshot.files.size()) {
+    for (const Evidence& evidence : input.evidence) detectors_.try_emplace(evidence.label);
     for (uint32_t log = 0; log < input.logs.size(); ++log) {
       const std::vector<std::optional<NodeId>>& files = input.logs[log].files;
       for (EvidenceLog::PathKey path = 0; path < files.size(); ++path) {
@@ -71,8 +73,8 @@ class FilePass {
       }
       progress.advance(wave.size());
     }
-    for (const FirstTestOnlyDetector& detector : detectors_) {
-      findings_.completeness.push_back(detector.finding());
+    for (const Evidence& evidence : input_.evidence) {
+      findings_.completeness.push_back(detectors_.at(evidence.label).finding());
     }
     for (Wildcard& wildcard : findings_.wildcards) sort_distinct(wildcard.tests);
     sort_distinct(findings_.tests_with_children);
@@ -146,7 +148,7 @@ class FilePass {
     for (const uint32_t batch : file.batches) {
       const Evidence& evidence = input_.evidence[batch];
       if (!evidence.from_coverage_py) continue;
-      detectors_[batch].examine(file, outline);
+      detectors_.at(evidence.label).examine(file, outline);
       if (input_.source.family(id) != Family::python || !input_.source.is_read(id)) continue;
       // Other tools do mark blank lines, and the merged lines do not say whose they are.
       if (file.batches.size() > 1 || is_exempt_from_line_checks(input_.rules, path)) continue;
@@ -210,8 +212,8 @@ class FilePass {
   }
 
   const FilePassInput& input_;
-  std::vector<std::vector<FileMention>> mentions_;  // By file.
-  std::vector<FirstTestOnlyDetector> detectors_;    // By batch.
+  std::vector<std::vector<FileMention>> mentions_;               // By file.
+  std::map<std::string_view, FirstTestOnlyDetector> detectors_;  // One for each `--from`.
   bool has_imports_only_ = false;
   FileFindings findings_;
 };

@@ -169,3 +169,26 @@ def test_test_added_after_the_run_is_selected(repo):
     assert "tests/test_misc.py" in repo.build("coverage:.coverage").err
     repo.edit("src/tax.py", "1", "2")
     repo.expect_runs(["tests/test_misc.py::test_new"], flags=["--since", "HEAD"])
+
+
+def test_folder_of_runs_that_measured_different_packages(repo):
+    def suite(name, call):
+        return "".join(f"def test_{name}_{n}():\n    assert {call}\n" for n in (1, 2))
+
+    repo.start(
+        {
+            "pytest.ini": "[pytest]\npythonpath = .\n",
+            "shop/tax.py": "def rate():\n    return 1\n",
+            "api/view.py": "from shop import tax\ndef show():\n    return tax.rate()\n",
+            "test_shop.py": "from shop import tax\n" + suite("shop", "tax.rate()"),
+            "test_api.py": "from api import view\n" + suite("api", "view.show()"),
+        }
+    )
+    repo.sh("""mkdir ../data
+        for part in shop api; do
+          COVERAGE_CORE=ctrace COVERAGE_FILE=../data/$part.coverage \\
+            python -m pytest -q --cov=$part --cov-context=test test_$part.py
+        done""")
+    assert "first test only" not in repo.build("coverage:../data").err
+    repo.edit("shop/tax.py", "1", "0")
+    repo.expect_runs(["test_shop.py::test_shop_1", "test_api.py::test_api_1"])
