@@ -8,6 +8,7 @@
 #include "lib/base/encoding.h"
 #include "lib/base/failure.h"
 #include "lib/base/files.h"
+#include "lib/base/lists.h"
 #include "lib/base/paths.h"
 #include "lib/base/suggest.h"
 #include "lib/base/text.h"
@@ -151,14 +152,14 @@ std::vector<Suite> parse_suites(const Json& list) {
   std::vector<std::string> names;
   for (const Json& object : list) {
     const std::string& name = suites.emplace_back(parse_suite(object)).name;
-    if (std::ranges::count(names, name) != 0) {
+    if (holds(names, name)) {
       throw Failure(fmt::format("two suites are named \"{}\"", name), "rename one");
     }
     names.push_back(name);
   }
   for (const Suite& suite : suites) {
     for (const std::string& other : suite.depends_on.value_or(std::vector<std::string>{})) {
-      if (std::ranges::count(names, other) != 0) continue;
+      if (holds(names, other)) continue;
       throw Failure(
           fmt::format("the suite \"{}\" depends on the unknown \"{}\"", suite.name, other),
           fmt::format("did you mean \"{}\"?", nearest_name(other, names)));

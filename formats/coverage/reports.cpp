@@ -8,6 +8,7 @@
 
 #include "lib/base/failure.h"
 #include "lib/base/files.h"
+#include "lib/base/lists.h"
 #include "lib/base/parallel.h"
 #include "lib/base/paths.h"
 
@@ -20,7 +21,7 @@ constexpr auto generic_names =
 std::string test_name_of(std::string_view path) {
   if (path.ends_with(".gz")) path = without_extension(path);
   path = without_extension(path);
-  const bool is_generic = std::ranges::count(generic_names, name_of(path)) != 0;
+  const bool is_generic = holds(generic_names, name_of(path));
   return std::string(is_generic ? folder_of(path) : path);
 }
 

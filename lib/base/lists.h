@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <initializer_list>
+#include <string_view>
 #include <vector>
 
 namespace testsift {
@@ -18,6 +20,10 @@ void append(std::vector<T>& list, const auto& more) {
 
 bool holds(const auto& list, const auto& item) {
   return std::find(list.begin(), list.end(), item) != list.end();
+}
+
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
+  return holds(choices, word);
 }
 
 }  // namespace testsift

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lib/base/failure.h"
+#include "lib/base/lists.h"
 #include "lib/base/numbers.h"
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
@@ -18,10 +19,6 @@ namespace {
 bool mentions(const SystemCall& call, std::string_view flag) {
   return std::ranges::any_of(call.arguments,
                              [&](const auto& argument) { return contains(argument.text, flag); });
-}
-
-bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::find(names, name) != names.end();
 }
 
 // Replays system calls, and keeps track of each thread's program and current folder.

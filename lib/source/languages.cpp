@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/base/lists.h"
 #include "lib/base/paths.h"
 #include "lib/source/c/imports.h"
 #include "lib/source/go/imports.h"
@@ -91,9 +92,8 @@ const std::vector<Language> languages = {
 
 const Language* language_of(std::string_view path) {
   const std::string_view extension = extension_of(path);
-  const auto found = std::ranges::find_if(languages, [&](const Language& language) {
-    return std::ranges::count(language.extensions, extension) > 0;
-  });
+  const auto found = std::ranges::find_if(
+      languages, [&](const Language& language) { return holds(language.extensions, extension); });
   return found == languages.end() ? nullptr : &*found;
 }
 

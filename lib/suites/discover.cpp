@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "lib/base/failure.h"
+#include "lib/base/lists.h"
 #include "lib/base/text.h"
 #include "lib/runners/drivers.h"
 #include "lib/runners/runner.h"
@@ -51,9 +52,8 @@ Checkout read_checkout(const Repository& repository) {
     std::error_code unreadable;
     if (fs::is_regular_file(checkout.root / file, unreadable)) checkout.files.emplace_back(file);
   }
-  std::ranges::sort(checkout.files);
   // A file with a merge conflict is listed once for each side.
-  checkout.files.erase(std::ranges::unique(checkout.files).begin(), checkout.files.end());
+  sort_distinct(checkout.files);
   return checkout;
 }
 

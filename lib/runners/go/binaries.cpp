@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "lib/base/failure.h"
+#include "lib/base/lists.h"
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
 
@@ -91,8 +92,7 @@ void add_linked(const Json& package, const Checkout& checkout, const GoModules& 
   // A test's own variant of a package is listed as `path [path.test]`.
   const std::string listed_path = package.at("ImportPath");
   const std::vector<std::string> places = known.places_of(split(listed_path, ' ').at(0));
-  const bool has_counters =
-      std::ranges::count(places, folder) > 0 || contains(listed_path, "_test [");
+  const bool has_counters = holds(places, folder) || contains(listed_path, "_test [");
   for (const char* field : go_fields) {
     for (const std::string& name : package.value(field, Arguments{})) {
       if (!checkout.has(join_path(folder, name))) continue;

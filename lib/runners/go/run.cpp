@@ -5,6 +5,7 @@
 #include <system_error>
 #include <thread>
 
+#include "lib/base/lists.h"
 #include "lib/base/text.h"
 #include "lib/runners/go/driver.h"
 #include "lib/runners/go/events.h"
@@ -86,8 +87,8 @@ int stream_lines(const Job& job, Command command, const auto& take) {
 
 void run_module(const Job& job, const Module& module, const std::vector<Invocation>& plan,
                 const Part& part, const Arguments& forwarded, RunReport& report) {
-  const bool wants_json = std::ranges::count(forwarded, "-json") > 0;
-  EventReader events(std::ranges::count(forwarded, "-v") > 0);
+  const bool wants_json = holds(forwarded, "-json");
+  EventReader events(holds(forwarded, "-v"));
   for (const Invocation& invocation : plan) {
     // Go's cache of results misses files read by `init` or by child processes.
     Arguments flags = {"-json", "-count=1"};

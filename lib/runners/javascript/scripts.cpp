@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "lib/base/lists.h"
 #include "lib/base/paths.h"
 #include "lib/base/patterns.h"
 #include "lib/base/text.h"
@@ -14,14 +15,6 @@ namespace testsift {
 namespace {
 
 constexpr int deepest_reference = 8;  // Scripts may name each other in a circle.
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
-  return std::ranges::find(choices, word) != choices.end();
-}
-
-bool has_word(const Step& step, std::string_view word) {
-  return std::ranges::find(step, word) != step.end();
-}
 
 std::string_view program_of(std::string_view word) {
   return without_extension(name_of(word));
@@ -172,7 +165,7 @@ std::string_view runner_of(const Step& step) {
     if (tests && is_one_of(program, {"react-scripts", "react-app-rewired", "craco"})) return "jest";
     if (tests && program == "deno") return "deno";
     if (tests && program == "bun") return "bun";
-    if (is_one_of(program, {"node", "tsx"}) && has_word(step, "--test")) return "node";
+    if (is_one_of(program, {"node", "tsx"}) && holds(step, "--test")) return "node";
   }
   return "";
 }

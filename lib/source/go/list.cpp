@@ -118,8 +118,7 @@ GoPackage link_package(Linker& linker, const std::string& folder, const Listed& 
   GoPackage package{folder, link_members(hub, listed.files, listed.imports),
                     linker.hub("test binary of " + dotted_folder(folder))};
   append(package.files, link_members(tests, listed.test_files, listed.test_imports));
-  std::ranges::sort(package.files);
-  package.files.erase(std::unique(package.files.begin(), package.files.end()), package.files.end());
+  sort_distinct(package.files);
   linker.link(tests, hub);
   linker.link(package.test_binary, tests);
   return package;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lib/base/lists.h"
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
 #include "lib/source/javascript/modules.h"
@@ -102,7 +103,7 @@ NodeList Projects::with_extended(NodeId config) {
       for (const std::string& path : paths) {
         for (const char* ending : {"", ".json", "/tsconfig.json"}) {
           const auto file = index_.find(path + ending);
-          if (file && !is_script(index_.path(*file)) && std::ranges::count(chain, *file) == 0)
+          if (file && !is_script(index_.path(*file)) && !holds(chain, *file))
             chain.push_back(*file);
         }
       }

@@ -72,8 +72,7 @@ NodeList Linker::matching_anywhere(std::string_view glob) {
 void Linker::finish() {
   for (NodeId node = 0; node < graph_.links.size(); ++node) {
     NodeList& targets = graph_.links[node].targets;
-    std::ranges::sort(targets);
-    targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
+    sort_distinct(targets);
     std::erase(targets, node);
   }
 }

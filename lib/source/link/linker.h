@@ -6,6 +6,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "lib/base/lists.h"
 #include "lib/source/graph.h"
 #include "lib/source/link/tree_index.h"
 
@@ -30,10 +31,6 @@ struct Resolution {
   NodeList targets;
   bool missing = false;  // It seems to be of this repository, but its file is not tracked.
 };
-
-inline void append(NodeList& list, const auto& nodes) {
-  for (const NodeId node : nodes) list.push_back(node);
-}
 
 inline void append(NodeList& list, std::optional<NodeId> node) {
   if (node) list.push_back(*node);
