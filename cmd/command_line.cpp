@@ -159,6 +159,8 @@ class CommandLine {
     add_value(app, "-C", "DIR", global_.folder, "Work as if started in this folder");
     add_value(app, "--config", "PATH", global_.config, "The config [.testsift.json]");
     add_value(app, "--map", "PATH", global_.map, "The impact map [.testsift/impact.db]");
+    add_value(app, "--history", "PATH", global_.history,
+              "The run history [history.db, beside the map]");
   }
 
   template <typename Options>

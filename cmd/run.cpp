@@ -35,8 +35,9 @@ std::string text_of(const SuiteSummary& suite) {
   if (const std::optional<Failure>& failure = suite.attempt->failure) {
     return fmt::format("ERROR    {}; {}", failure->what(), failure->cure());
   }
-  const size_t ran = std::ranges::count_if(
-      suite.run.report.outcomes, [](const auto& test) { return test.second != Outcome::skipped; });
+  const size_t ran = std::ranges::count_if(suite.run.report.results, [](const auto& test) {
+    return test.second.outcome != Outcome::skipped;
+  });
   const size_t total = std::max(ran, suite.known_tests);
   std::string extent = fmt::format("ran the whole suite, {}", counted(ran, "test"));
   if (!suite.run.missing.empty()) {

@@ -31,7 +31,11 @@ bool is_there(const fs::path& path) {
 Workspace::Workspace(const GlobalOptions& options)
     : repository_(repository_at(options.folder)),
       rules_(load_rules(repository_.root(), options.config)),
-      chosen_map_(options.map) {}
+      chosen_map_(options.map),
+      history_path_(options.history.empty() ? map_to_write().replace_filename("history.db")
+                                            : fs::absolute(options.history)) {
+  rules_.history_path = repository_.locate(history_path_).value_or("");
+}
 
 fs::path Workspace::map_to_write() const {
   return chosen_map_.empty() ? repository_.root() / ".testsift/impact.db"

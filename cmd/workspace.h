@@ -15,6 +15,7 @@ struct GlobalOptions {
   std::string folder;
   std::string config;
   std::string map;
+  std::string history;
 };
 
 class Workspace {
@@ -27,6 +28,7 @@ class Workspace {
 
   [[nodiscard]] fs::path map_to_write() const;
   [[nodiscard]] fs::path map_to_read() const;
+  [[nodiscard]] const fs::path& history_path() const { return history_path_; }
 
   // For commands that are about the map, and so cannot run without it.
   void with_map(const std::function<void(const ImpactMap&)>& use) const;
@@ -42,6 +44,7 @@ class Workspace {
   Repository repository_;
   Rules rules_;
   std::string chosen_map_;
+  fs::path history_path_;
 };
 
 }  // namespace testsift

@@ -194,6 +194,22 @@ Rules default_rules() {
   return rules;
 }
 
+void apply_run_policy(const Json& config, Rules& rules) {
+  const Json every = config.value("full_suite_every", Json(0U));
+  if (!every.is_number_unsigned() || every > UINT32_MAX) {
+    wrong_type("full_suite_every", "a whole number, 0 or more", "20");
+  }
+  rules.full_suite_every = every;
+  add_verbatim(rules.quarantine, config, "quarantine");
+  if (config.contains("quarantine_score")) {
+    const Json& score = config["quarantine_score"];
+    if (!score.is_number() || score < 0 || score > 1) {
+      wrong_type("quarantine_score", "a number from 0 to 1", "0.05");
+    }
+    rules.quarantine_score = score;
+  }
+}
+
 void apply_config(const Json& config, Rules& rules) {
   check_keys(config, "the config", "/properties");
   add_paths(rules.always_run, config, "always_run");
@@ -210,6 +226,7 @@ void apply_config(const Json& config, Rules& rules) {
     if (!days.is_number() || days < 0) wrong_type("max_age_days", "a number, 0 or more", "14");
     rules.max_age_days = days;
   }
+  apply_run_policy(config, rules);
 }
 
 }  // namespace

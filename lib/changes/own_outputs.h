@@ -16,7 +16,7 @@ class OwnOutputs {
  public:
   OwnOutputs(const Repository& repository, const Rules& rules, const fs::path& map_path);
 
-  // The map, runner litter, and the files that our own output is redirected to.
+  // The map, the history, runner litter, and the files that our own output is redirected to.
   [[nodiscard]] bool holds(std::string_view path, bool is_untracked) const;
 
   void remove_from(ChangeSet& changes) const;
@@ -25,6 +25,7 @@ class OwnOutputs {
   void remove_inputs_from(ChangeSet& changes, const ImpactMap& map) const;
 
  private:
+  [[nodiscard]] bool is_history(std::string_view path) const;
   [[nodiscard]] bool is_redirection(std::string_view path) const;
 
   const Repository* repository_;

@@ -11,6 +11,7 @@
 #include "lib/base/paths.h"
 #include "lib/store/map_reader.h"
 #include "lib/store/map_writer.h"
+#include "lib/store/own_folder.h"
 
 namespace testsift {
 namespace {
@@ -33,14 +34,6 @@ void refuse_to_overwrite_input(const BuildRequest& request, std::span<const Evid
   if (!is_input && !is_tracked && fs::is_regular_file(status)) return;
   throw Failure(fmt::format("{} is not a map, and would be overwritten", request.map_path.string()),
                 "pass --map the name of a new file");
-}
-
-// The folder that we make for the map hides itself from git.
-void ignore_own_folder(const fs::path& map_path) {
-  const fs::path folder = map_path.parent_path();
-  if (folder.filename() == ".testsift" && !fs::exists(folder / ".gitignore")) {
-    write_file(folder / ".gitignore", "*\n");
-  }
 }
 
 }  // namespace

@@ -52,7 +52,11 @@ struct Rules {
   std::vector<Suite> suites;
   std::vector<TestConvention> conventions;  // The first of a family serves where no suite does.
   double max_age_days = 0;
-  std::string config_path;  // Relative to the repository. Empty if it is elsewhere, or absent.
+  uint32_t full_suite_every = 0;  // 0 for never.
+  Patterns quarantine;
+  std::optional<double> quarantine_score;
+  std::string config_path;   // Relative to the repository. Empty if it is elsewhere, or absent.
+  std::string history_path;  // Likewise.
 
   // The pattern by which a change to `path` may select nothing, or null.
   [[nodiscard]] const std::string* ignoring(std::string_view path) const;

@@ -19,11 +19,20 @@ inline std::string_view name_of(Outcome outcome) {
   return names.at(static_cast<size_t>(outcome));
 }
 
+inline bool is_failure(Outcome outcome) {
+  return outcome >= Outcome::cut_short;
+}
+
 struct TestResult {
   Outcome outcome = Outcome::unknown;
   std::optional<uint64_t> microseconds;
   bool unmeasured_children = false;  // It started a process whose work is not in the evidence.
 
+  // Of several results for one test the worst counts, and their times add up.
+  void add(const TestResult& other) {
+    outcome = std::max(outcome, other.outcome);
+    if (other.microseconds) microseconds = microseconds.value_or(0) + *other.microseconds;
+  }
   static auto fields(auto& self) {
     return std::tie(self.outcome, self.microseconds, self.unmeasured_children);
   }

@@ -9,7 +9,6 @@
 // the tests would not. Suites run side by side, so it keeps no state of its own.
 #pragma once
 
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +18,7 @@
 #include "lib/record/checkout.h"
 #include "lib/record/job.h"
 #include "lib/record/part.h"
+#include "lib/record/test_results.h"
 
 namespace testsift {
 
@@ -26,7 +26,7 @@ struct RunReport {
   int status = 0;  // Not 0 if a test failed, or if the runner did.
   // What the runner itself says that it ran, and never an echo of the request: the caller runs
   // the whole suite if an id that it asked for is missing. `FILE::NAME` answers for `FILE`.
-  std::map<std::string, Outcome> outcomes;
+  TestResults results;
 };
 
 struct Driver {

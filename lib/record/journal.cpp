@@ -105,10 +105,10 @@ class JournalReader {
 
   void read_result(EvidenceLog::TestKey test, std::string_view line) {
     --unfinished_[test];
-    TestResult& result = log_.results[test];
-    result.outcome =
-        std::max(result.outcome, named<Outcome>(outcome_names, take_until(line, '\t')));
-    if (!line.empty()) result.microseconds = result.microseconds.value_or(0) + number_in(line);
+    TestResult result;
+    result.outcome = named<Outcome>(outcome_names, take_until(line, '\t'));
+    if (!line.empty()) result.microseconds = number_in(line);
+    log_.results[test].add(result);
   }
 
   void read_setup_work(const Users& users, std::string_view kind, std::string_view line) {
@@ -165,12 +165,12 @@ EvidenceLog read_journals(const fs::path& folder) {
   return std::move(reader).finish();
 }
 
-std::map<std::string, Outcome> outcomes_of(const EvidenceLog& log) {
-  std::map<std::string, Outcome> outcomes;
+TestResults results_of(const EvidenceLog& log) {
+  TestResults results;
   for (const auto& [test, result] : log.results) {
-    if (result.outcome != Outcome::unknown) outcomes[log.tests()[test]] = result.outcome;
+    if (result.outcome != Outcome::unknown) results[log.tests()[test]] = result;
   }
-  return outcomes;
+  return results;
 }
 
 }  // namespace testsift

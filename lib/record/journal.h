@@ -20,12 +20,9 @@
 // results was cut short.
 #pragma once
 
-#include <map>
-#include <string>
-#include <string_view>
-
 #include "lib/base/files.h"
 #include "lib/model/evidence.h"
+#include "lib/record/test_results.h"
 
 namespace testsift {
 
@@ -33,6 +30,6 @@ namespace testsift {
 EvidenceLog read_journals(const fs::path& folder);
 
 // The tests that have a result.
-std::map<std::string, Outcome> outcomes_of(const EvidenceLog& log);
+TestResults results_of(const EvidenceLog& log);
 
 }  // namespace testsift

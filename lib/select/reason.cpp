@@ -29,6 +29,7 @@ constexpr auto codes = std::to_array<CodeInfo>({
      "fetch it, or build the map at a commit of this history"},
     {Code::map_not_ancestor, "map_not_ancestor", "the map's commit is not an ancestor of this one",
      "merge or rebase onto the map's commit, or use a map from before the branch point"},
+    {Code::history_unusable, "history_unusable", "the tests that are failing are unknown", ""},
     {Code::always_run, "always_run", "it can affect any test",
      "keep such changes in pull requests of their own"},
     {Code::unexplained_source, "unexplained_source", "no test is tied to this source file",
@@ -66,6 +67,8 @@ constexpr auto codes = std::to_array<CodeInfo>({
 
     {Code::did_not_pass, "did_not_pass",
      "they failed, were skipped or were cut short when measured", ""},
+    {Code::still_failing, "still_failing",
+     "they failed in an earlier run, and have not passed since", ""},
     {Code::unseen_test_file, "unseen_test_file", "the map has no evidence of these test files",
      "measure the test files too, as in --cov=src --cov=tests"},
     {Code::starts_processes, "starts_processes", "they start processes whose work was not measured",

@@ -16,6 +16,7 @@ enum class Code : uint8_t {
   map_too_old,
   map_commit_absent,
   map_not_ancestor,
+  history_unusable,
   always_run,
   unexplained_source,
   unexplained_file,
@@ -41,6 +42,7 @@ enum class Code : uint8_t {
   reach,
   // Tests that join whatever changed.
   did_not_pass,
+  still_failing,
   unseen_test_file,
   starts_processes,
   always_select,

@@ -22,6 +22,12 @@ Statement& Statement::with(int64_t first, std::string_view second) {
   return *this;
 }
 
+Statement& Statement::with(int64_t first, std::string_view second, std::string_view third) {
+  with(first, second);
+  sqlite3_bind_blob64(statement_.get(), 3, third.data(), third.size(), SQLITE_STATIC);
+  return *this;
+}
+
 bool Statement::step() {
   const int result = sqlite3_step(statement_.get());
   if (result == SQLITE_ROW || result == SQLITE_DONE) return result == SQLITE_ROW;

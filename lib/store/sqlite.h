@@ -22,6 +22,7 @@ class Statement {
   // Starts the statement afresh with these parameters. Blobs must outlive the last `step`.
   Statement& with(int64_t first);
   Statement& with(int64_t first, std::string_view second);
+  Statement& with(int64_t first, std::string_view second, std::string_view third);
 
   // False when there are no more rows.
   bool step();

@@ -10,28 +10,27 @@ namespace testsift {
 namespace {
 
 // A file answers through any of its tests, and a function through any of its parameters.
-bool answers_for(const std::map<std::string, Outcome>& outcomes, const std::string& id) {
+bool answers_for(const TestResults& results, const std::string& id) {
   const auto has_prefix = [&](const std::string& prefix) {
-    const auto found = outcomes.lower_bound(prefix);
-    return found != outcomes.end() && found->first.starts_with(prefix);
+    const auto found = results.lower_bound(prefix);
+    return found != results.end() && found->first.starts_with(prefix);
   };
   // A file that is reported as a whole was skipped as a whole, or could not be loaded.
-  return outcomes.contains(id) || has_prefix(id + "::") || has_prefix(id + "[") ||
-         outcomes.contains(std::string(container_of(id)));
+  return results.contains(id) || has_prefix(id + "::") || has_prefix(id + "[") ||
+         results.contains(std::string(container_of(id)));
 }
 
 bool has_failed_test(const RunReport& report) {
-  return std::ranges::any_of(report.outcomes,
-                             [](const auto& test) { return test.second >= Outcome::cut_short; });
+  return std::ranges::any_of(report.results,
+                             [](const auto& test) { return is_failure(test.second.outcome); });
 }
 
 }  // namespace
 
-std::vector<std::string> missing_from(const std::map<std::string, Outcome>& outcomes,
-                                      const Part& part) {
+std::vector<std::string> missing_from(const TestResults& results, const Part& part) {
   std::vector<std::string> missing;
   std::ranges::copy_if(part.only.value(), std::back_inserter(missing),
-                       [&](const std::string& id) { return !answers_for(outcomes, id); });
+                       [&](const std::string& id) { return !answers_for(results, id); });
   return missing;
 }
 
@@ -47,7 +46,7 @@ CheckedRun run_and_check(const Driver& driver, const Job& job, const Part& part,
   CheckedRun run{.report = driver.run(job, part, forwarded)};
   // The run is red already, and the user may have asked it to stop at the first failure.
   if (!part.only || (run.report.status != 0 && has_failed_test(run.report))) return run;
-  run.missing = missing_from(run.report.outcomes, part);
+  run.missing = missing_from(run.report.results, part);
   if (run.missing.empty()) return run;
 
   job.show(widening_notice(run.missing));

@@ -14,8 +14,7 @@ struct CheckedRun {
 };
 
 // The ids that `part` lists and that have no outcome.
-std::vector<std::string> missing_from(const std::map<std::string, Outcome>& outcomes,
-                                      const Part& part);
+std::vector<std::string> missing_from(const TestResults& results, const Part& part);
 std::string widening_notice(const std::vector<std::string>& missing);
 
 // Most runners exit 0 on a name that matches nothing, so this compares what ran with what was

@@ -15,10 +15,10 @@ namespace {
 
 using LinesByPath = std::map<std::string, LineSet, std::less<>>;
 
-std::map<std::string, Outcome> outcomes_in(const Evidence& evidence) {
-  std::map<std::string, Outcome> outcomes;
-  for (const EvidenceLog& log : evidence.logs) outcomes.merge(outcomes_of(log));
-  return outcomes;
+TestResults results_in(const Evidence& evidence) {
+  TestResults results;
+  for (const EvidenceLog& log : evidence.logs) results.merge(results_of(log));
+  return results;
 }
 
 LinesByPath lines_run_by_tests(const Evidence& evidence, const fs::path& root) {
@@ -84,8 +84,8 @@ Evidence record_update(const Driver& driver, const Job& job, Part part, const Ev
     }
   }
 
-  const std::map<std::string, Outcome> outcomes = outcomes_in(fresh);
-  std::vector<std::string> missing = missing_from(outcomes, part);
+  const TestResults results = results_in(fresh);
+  std::vector<std::string> missing = missing_from(results, part);
   // A file or package may rightly have lost its last test.
   std::erase_if(missing, [&](const std::string& id) {
     return job.checkout.has(id) || (is_under(id, ".") && id == container_of(id));
@@ -96,7 +96,7 @@ Evidence record_update(const Driver& driver, const Job& job, Part part, const Ev
   }
   for (const EvidenceLog& log : carried.logs) {
     fresh.logs.push_back(with_tests(log, [&](std::string_view id) {
-      return !is_rerun(id) && !outcomes.contains(std::string(id));
+      return !is_rerun(id) && !results.contains(std::string(id));
     }));
   }
   fresh.traced_opens &= carried.traced_opens;

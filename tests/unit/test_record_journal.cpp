@@ -14,7 +14,7 @@ TEST(Journal, ReadsTouchesAndResults) {
 
 TEST(Journal, UndoesEscapes) {
   const EvidenceLog log = log_of("result\ta\\tb\\nc\\\\n\\\\\tpassed\n");
-  EXPECT_TRUE(outcomes_of(log).contains("a\tb\nc\\n\\"));
+  EXPECT_TRUE(results_of(log).contains("a\tb\nc\\n\\"));
 }
 
 TEST(Journal, KeepsTheWorstResultAndAddsTimes) {
@@ -27,7 +27,8 @@ TEST(Journal, NeverTakesAKilledWriterForAPass) {
   const std::string start = "start\tt\n";
   const std::string whole = start + "ran\tt\ta.py\t1-20\nresult\tt\tpassed\t5\n";
   for (size_t size = start.size(); size < whole.size(); ++size) {
-    EXPECT_EQ(outcomes_of(log_of(whole.substr(0, size))).at("t"), Outcome::cut_short) << size;
+    EXPECT_EQ(results_of(log_of(whole.substr(0, size))).at("t").outcome, Outcome::cut_short)
+        << size;
   }
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::string_view events = R"({"Action":"run","Package":"p","Test":"TestA"}
 {"Action":"output","Package":"p","Test":"TestA","Output":"chatter\n"}
-{"Action":"pass","Package":"p","Test":"TestA"}
+{"Action":"pass","Package":"p","Test":"TestA","Elapsed":0.25}
 {"Action":"run","Package":"p","Test":"TestB"}
 {"Action":"output","Package":"p","Test":"TestB/case","Output":"=== RUN   TestB/case\n"}
 {"Action":"output","Package":"p","Test":"TestB/case","Output":"want 2\n"}
@@ -33,7 +33,10 @@ TEST(GoEvents, ShowsOnlyTheTestsThatFailedOrNeverFinished) {
                                                    {"TestA", Outcome::passed},
                                                    {"TestB", Outcome::failed},
                                                    {"TestC", Outcome::cut_short}};
-  EXPECT_EQ(reader.outcomes.at("p"), expected);
+  std::map<std::string, Outcome> outcomes;
+  for (const auto& [test, result] : reader.results.at("p")) outcomes[test] = result.outcome;
+  EXPECT_EQ(outcomes, expected);
+  EXPECT_EQ(reader.results.at("p").at("TestA").microseconds, 250'000);
 }
 
 TEST(GoEvents, ShowsEverythingWhenVerbose) {
@@ -48,7 +51,7 @@ TEST(GoEvents, PassesOnWhatIsNoTestEvent) {
   for (const std::string line : {"go: downloading", R"({"Action":"pa)", "[1]", R"({"Action":3})"}) {
     EXPECT_EQ(reader.read(line), line + "\n");
   }
-  EXPECT_TRUE(reader.outcomes.empty());
+  EXPECT_TRUE(reader.results.empty());
 }
 
 }  // namespace

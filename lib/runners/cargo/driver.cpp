@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lib/base/paths.h"
+#include "lib/base/stopwatch.h"
 #include "lib/base/text.h"
 #include "lib/runners/cargo/workspace.h"
 
@@ -29,20 +30,19 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
   RunReport report{.status = workspace.build_status};
   if (report.status != 0) return report;
 
-  std::map<std::string, TestResult> results;
-  report.status = cargo::run_nextest(job, workspace, part, forwarded, results);
-  for (const auto& [id, result] : results) report.outcomes[id] = result.outcome;
+  report.status = cargo::run_nextest(job, workspace, part, forwarded, report.results);
   for (const auto& [id, library] : cargo::doctests_in(job, workspace, part)) {
+    const Stopwatch watch;
     const int status = job.launch(cargo::doctest_command(workspace, *library));
-    report.outcomes[id] = status == 0 ? Outcome::passed : Outcome::failed;
+    report.results[id] = {status == 0 ? Outcome::passed : Outcome::failed, watch.microseconds()};
     report.status |= status;
   }
   // A binary that was asked for by its id, and built, may well hold no test.
   for (const cargo::Artifact& binary : workspace.artifacts) {
-    const auto next = report.outcomes.lower_bound(binary.root + "::");
-    const bool ran = next != report.outcomes.end() && container_of(next->first) == binary.root;
+    const auto next = report.results.lower_bound(binary.root + "::");
+    const bool ran = next != report.results.end() && container_of(next->first) == binary.root;
     if (!ran && !binary.binary_id.empty() && part.only && part.holds(binary.root)) {
-      report.outcomes[binary.root] = Outcome::passed;
+      report.results[binary.root] = {Outcome::passed};
     }
   }
   return report;

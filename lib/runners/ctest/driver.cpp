@@ -45,9 +45,7 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
     if (!fs::exists(junit)) continue;
     for (const JunitCase& test : read_junit(junit)) {
       const auto [first, last] = ids.equal_range(test.name);
-      for (auto id = first; id != last; ++id) {
-        report.outcomes[id->second] = std::max(report.outcomes[id->second], test.result.outcome);
-      }
+      for (auto id = first; id != last; ++id) report.results[id->second].add(test.result);
     }
   }
   return report;

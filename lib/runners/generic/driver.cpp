@@ -6,10 +6,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "lib/base/failure.h"
 #include "lib/base/paths.h"
+#include "lib/base/stopwatch.h"
 #include "lib/base/text.h"
 #include "lib/record/strace.h"
 #include "lib/record/traced_test.h"
@@ -52,16 +52,15 @@ Names list_tests(const Job& job, const Part& part) {
 }
 
 TestResult run_test(const Job& job, const std::string& id, const Arguments& words) {
-  using namespace std::chrono;
-  const auto start = steady_clock::now();
+  const Stopwatch watch;
   const int status = job.launch({words});
-  const auto elapsed = duration_cast<microseconds>(steady_clock::now() - start);
+  const uint64_t elapsed = watch.microseconds();
   const Outcome outcome = status == 0                ? Outcome::passed
                           : status == skipped_status ? Outcome::skipped
                                                      : Outcome::failed;
   if (outcome == Outcome::failed)
     job.show(fmt::format("FAILED {} (exit {})\n", printable(id), status));
-  return {.outcome = outcome, .microseconds = elapsed.count()};
+  return {.outcome = outcome, .microseconds = elapsed};
 }
 
 // An edit to a file that holds tests selects its new ones too. Tests with free names may come from
@@ -92,10 +91,8 @@ Evidence record(const Job& job, const Part& part) {
 RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
   RunReport report;
   for (const auto& [id, name] : list_tests(job, part)) {
-    const Outcome outcome =
-        run_test(job, id, job.runner({}, "") + forwarded + Arguments{name}).outcome;
-    report.outcomes[id] = outcome;
-    if (outcome == Outcome::failed) report.status = 1;
+    report.results[id] = run_test(job, id, job.runner({}, "") + forwarded + Arguments{name});
+    if (report.results[id].outcome == Outcome::failed) report.status = 1;
   }
   return report;
 }

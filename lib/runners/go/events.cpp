@@ -1,6 +1,5 @@
 #include "lib/runners/go/events.h"
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -12,6 +11,11 @@ namespace {
 std::string text_at(const nlohmann::json& event, const char* key) {
   const auto found = event.find(key);
   return found != event.end() && found->is_string() ? found->get<std::string>() : "";
+}
+
+std::optional<uint64_t> duration_of(const nlohmann::json& event) {
+  const auto found = event.find("Elapsed");
+  return found != event.end() && found->is_number() ? to_microseconds(*found) : std::nullopt;
 }
 
 Outcome outcome_named(std::string_view action) {
@@ -38,13 +42,13 @@ std::string EventReader::read(std::string_view line) {
     if (!output.starts_with("=== ") && output != "PASS\n") held[test] += output;
   }
   if (name != test) return {};
-  if (action == "run") outcomes[package].try_emplace(test, Outcome::cut_short);
+  if (action == "run") results[package].try_emplace(test, Outcome::cut_short);
 
   const Outcome outcome = outcome_named(action);
   if (outcome == Outcome::unknown) return {};
-  Outcome& known = outcomes[package][test];
-  known =
-      known == Outcome::cut_short ? outcome : std::max(known, outcome);  // -count repeats tests.
+  TestResult& known = results[package][test];
+  if (known.outcome == Outcome::cut_short) known.outcome = outcome;
+  known.add({outcome, duration_of(event)});  // -count repeats tests.
   if (!test.empty()) {
     const std::string text = std::exchange(held[test], {});
     return outcome == Outcome::failed ? text : "";

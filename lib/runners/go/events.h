@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "lib/model/test_record.h"
+#include "lib/record/test_results.h"
 
 namespace testsift::go {
 
@@ -17,8 +17,8 @@ class EventReader {
   // Returns the text to show now. A line that is no event is shown as it is.
   std::string read(std::string_view line);
 
-  // By import path and top-level test. The package's own outcome is under the empty name.
-  std::map<std::string, std::map<std::string, Outcome>> outcomes;
+  // By import path and top-level test. The package's own result is under the empty name.
+  std::map<std::string, TestResults> results;
 
  private:
   bool verbose_;

@@ -103,12 +103,13 @@ void run_module(const Job& job, const Module& module, const std::vector<Invocati
     }
   }
   for (const Package& package : module.packages) {
-    const auto& outcomes = events.outcomes[package.import_path];
-    for (const auto& [test, outcome] : outcomes) {
+    const TestResults& results = events.results[package.import_path];
+    for (const auto& [test, result] : results) {
       if (!test.empty()) {
-        report.outcomes[package.id(test)] = outcome;
-      } else if (outcomes.size() == 1 && (outcome == Outcome::failed || part.holds(package.id()))) {
-        report.outcomes[package.id()] = outcome;  // It did not build, or it has no test.
+        report.results[package.id(test)] = result;
+      } else if (results.size() == 1 &&
+                 (result.outcome == Outcome::failed || part.holds(package.id()))) {
+        report.results[package.id()] = result;  // It did not build, or it has no test.
       }
     }
   }
@@ -130,7 +131,7 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
     }
     std::erase_if(module.packages, [&](const Package& package) { return !package.is_in(part); });
     for (const Package& package : remove_constrained(job, module, forwarded)) {
-      report.outcomes[package.id()] = Outcome::skipped;
+      report.results[package.id()] = {Outcome::skipped};
     }
     std::vector<Invocation> plan = plan_for(module, part);
     add_untested_packages(job, module, forwarded, plan);

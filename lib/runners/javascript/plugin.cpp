@@ -127,11 +127,11 @@ Evidence record_tests(const NodeRunner& runner, const Job& job, const Part& part
 RunReport run_tests(const NodeRunner& runner, const Job& job, const Part& part,
                     const Arguments& forwarded) {
   const Session session = launch(runner, job, part, /*recording=*/false, forwarded);
-  RunReport report{.status = session.status, .outcomes = outcomes_of(session.log)};
+  RunReport report{.status = session.status, .results = results_of(session.log)};
   if (!session.listed || !part.only) return report;
   // The runner's own list lacks these, such as helpers in `test/`, so a whole run would too.
   for (const std::string& id : *part.only) {
-    if (job.checkout.has(id)) report.outcomes.try_emplace(id, Outcome::skipped);
+    if (job.checkout.has(id)) report.results.try_emplace(id, Outcome::skipped);
   }
   return report;
 }

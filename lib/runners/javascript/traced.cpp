@@ -1,10 +1,10 @@
 #include "lib/runners/javascript/traced.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "lib/base/failure.h"
 #include "lib/base/paths.h"
+#include "lib/base/stopwatch.h"
 #include "lib/record/strace.h"
 #include "lib/record/traced_test.h"
 #include "lib/runners/javascript/launch.h"
@@ -69,15 +69,14 @@ class Invocation {
     return status;
   }
 
-  // The worst outcome in each file of the last launch. A file that cannot load may leave no report.
-  [[nodiscard]] std::map<std::string, Outcome> outcomes() const {
-    std::map<std::string, Outcome> worst;
-    if (try_read_file(report_).value_or("").empty()) return worst;
+  // The result of each file of the last launch. A file that cannot load may leave no report.
+  [[nodiscard]] TestResults results() const {
+    TestResults files;
+    if (try_read_file(report_).value_or("").empty()) return files;
     for (const JunitCase& test : read_junit(report_)) {
-      Outcome& outcome = worst[join_path(job_.root(), test.*runner_.file_of)];
-      outcome = std::max(outcome, test.result.outcome);
+      files[join_path(job_.root(), test.*runner_.file_of)].add(test.result);
     }
-    return worst;
+    return files;
   }
 
  private:
@@ -98,14 +97,13 @@ class Invocation {
 
 TestResult trace_file(const Invocation& invocation, const std::string& file,
                       const fs::path& trace) {
-  using namespace std::chrono;
-  const auto start = steady_clock::now();
+  const Stopwatch watch;
   const int status = invocation.launch(strace_prefix(trace), {}, {file});
-  const auto elapsed = duration_cast<microseconds>(steady_clock::now() - start);
+  const uint64_t elapsed = watch.microseconds();
   // Tests that a helper defines are reported under the helper's name.
   Outcome worst = status == 0 ? Outcome::passed : Outcome::failed;
-  for (const auto& [name, outcome] : invocation.outcomes()) worst = std::max(worst, outcome);
-  return {.outcome = worst, .microseconds = elapsed.count()};
+  for (const auto& [name, result] : invocation.results()) worst = std::max(worst, result.outcome);
+  return {.outcome = worst, .microseconds = elapsed};
 }
 
 }  // namespace
@@ -133,10 +131,10 @@ RunReport run_tests(const TracedRunner& runner, const Job& job, const Part& part
   if (report.status != 0) return report;
   for (const Arguments& files : in_batches(invocation.test_files(part))) {
     report.status = std::max(report.status, invocation.launch({}, forwarded, files));
-    report.outcomes.merge(invocation.outcomes());
+    report.results.merge(invocation.results());
   }
   for (const std::string& file : part.filter(job.test_files)) {
-    if (!invocation.looks_at(file)) report.outcomes[file] = Outcome::skipped;
+    if (!invocation.looks_at(file)) report.results[file] = {Outcome::skipped};
   }
   return report;
 }

@@ -29,12 +29,11 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
   Command command = maven::surefire_command(job, sources, part);
   command.arguments = command.arguments + forwarded;
   const maven::SurefireRun finished = maven::run_surefire(job, sources, command);
-  RunReport report{.status = finished.status};
-  for (const auto& [file, result] : finished.results) report.outcomes[file] = result.outcome;
+  RunReport report{.status = finished.status, .results = finished.results};
   // Only other files were excluded, so one without a report is abstract or left out by the POM.
   if (finished.status == 0) {
     for (const std::string& file : part.filter(job.test_files)) {
-      report.outcomes.try_emplace(file, Outcome::skipped);
+      report.results.try_emplace(file, Outcome::skipped);
     }
   }
   return report;

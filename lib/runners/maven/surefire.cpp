@@ -42,10 +42,7 @@ void add_report(const fs::path& report, std::string_view module, const Sources& 
     if (!is_under(file, module) || is_under(file, join_path(module, "src/main"))) continue;
     TestResult& result = results[file];
     result.outcome = std::max(result.outcome, Outcome::passed);
-    for (const JunitCase& test : cases) {
-      result.outcome = std::max(result.outcome, test.result.outcome);
-      result.microseconds = result.microseconds.value_or(0) + test.result.microseconds.value_or(0);
-    }
+    for (const JunitCase& test : cases) result.add(test.result);
   }
 }
 

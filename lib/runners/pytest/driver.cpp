@@ -196,7 +196,7 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
   const int status = job.launch(std::move(command));
   require_a_session(job, status, journals);
   return {.status = status == no_tests && !part.is_whole() ? 0 : status,
-          .outcomes = outcomes_of(read_journals(journals))};
+          .results = results_of(read_journals(journals))};
 }
 
 std::string_view function_of(std::string_view id) {
