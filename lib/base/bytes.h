@@ -4,6 +4,7 @@
 //   static auto fields(auto& self) { return std::tie(self.first, self.last); }
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -34,6 +35,8 @@ template <typename T>
 void put(std::string& out, const T& value) {
   if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
     put_varint(out, static_cast<uint64_t>(value));
+  } else if constexpr (std::is_same_v<T, float>) {
+    put_varint(out, std::bit_cast<uint32_t>(value));
   } else if constexpr (std::is_convertible_v<T, std::string_view>) {
     put_varint(out, value.size());
     out += value;
@@ -89,6 +92,8 @@ class ByteReader {
   void get(T& value) {
     if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
       value = static_cast<T>(varint());
+    } else if constexpr (std::is_same_v<T, float>) {
+      value = std::bit_cast<float>(static_cast<uint32_t>(varint()));
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       value = bytes(varint());
     } else if constexpr (requires { T::fields(value); }) {

@@ -55,7 +55,8 @@ std::vector<NodeId> unmeasured_process_starters(const MergedEvidence& merged) {
 
 void write_tests(const MergedEvidence& merged, ColumnSink& sink) {
   for (TestId test = 0; test < merged.table.tests.size(); ++test) {
-    sink.append(Column::tests, encoded(merged.table.tests[test]));
+    const TestRecord& record = merged.table.tests[test];
+    sink.append(Column::tests, encoded(record) + encoded(record.result.reversal));
     sink.append(Column::sharers, encoded(merged.findings.sharers[test]));
   }
   for (const std::vector<TestId>& tests : merged.table.batch_tests) {

@@ -31,6 +31,7 @@ void combine(TestResult& known, const TestResult& other) {
   known.outcome = std::max(known.outcome, other.outcome);
   known.microseconds = std::max(known.microseconds, other.microseconds);
   known.unmeasured_children |= other.unmeasured_children;
+  known.reversal = std::max(known.reversal, other.reversal);
 }
 
 class TableMaker {

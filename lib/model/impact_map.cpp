@@ -83,7 +83,11 @@ std::vector<TestId> ImpactMap::touchers(NodeId file, uint8_t wanted_touches) con
 }
 
 TestRecord ImpactMap::test(TestId test) const {
-  return decoded<TestRecord>(cell(Column::tests, test));
+  ByteReader reader(cell(Column::tests, test));
+  TestRecord record;
+  reader.get(record);
+  if (!reader.done()) reader.get(record.result.reversal);
+  return record;
 }
 
 TestRange ImpactMap::tests_in(std::string_view container) const {

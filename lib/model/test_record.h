@@ -23,10 +23,14 @@ inline bool is_failure(Outcome outcome) {
   return outcome >= Outcome::cut_short;
 }
 
+// How a test fared when its suite was also run backwards. Maps store the numbers.
+enum class Reversal : uint8_t { not_tried, same_outcome, other_outcome };
+
 struct TestResult {
   Outcome outcome = Outcome::unknown;
   std::optional<uint64_t> microseconds;
   bool unmeasured_children = false;  // It started a process whose work is not in the evidence.
+  Reversal reversal = Reversal::not_tried;  // Stored after the fields, since early maps lack it.
 
   // Of several results for one test the worst counts, and their times add up.
   void add(const TestResult& other) {

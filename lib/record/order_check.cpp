@@ -66,7 +66,10 @@ void add_order_check(EvidenceLog& forwards, const EvidenceLog& backwards) {
   for (const auto& [test, result] : backwards.results) {
     const EvidenceLog::TestKey key = key_in_forwards(test);
     if (key == EvidenceLog::outside_tests) continue;
-    forwards.results[key].unmeasured_children |= result.unmeasured_children;
+    TestResult& usual = forwards.results[key];
+    usual.unmeasured_children |= result.unmeasured_children;
+    usual.reversal =
+        result.outcome == usual.outcome ? Reversal::same_outcome : Reversal::other_outcome;
   }
 }
 

@@ -15,6 +15,10 @@ struct Part {
   // Nothing for all of them, and never an empty set. A file or package stands for its tests.
   std::optional<std::set<std::string, std::less<>>> only;
   Shard shard;
+  // For `run`: ids, likeliest to fail first, which the driver follows as far as its runner allows.
+  // A file or package stands for its unlisted tests. Empty for the runner's own order.
+  std::vector<std::string> order;
+  bool fails_fast = false;  // For `run`: stop at the first failure.
 
   [[nodiscard]] bool is_whole() const { return !only && shard.is_whole(); }
 

@@ -24,6 +24,11 @@ TEST(Bytes, AStructComesBackAsItWent) {
   EXPECT_EQ(decoded<Sample>(encoded(Sample{})), Sample{});
 }
 
+TEST(Bytes, FloatsKeepEveryBit) {
+  const std::vector<float> numbers = {0, -1.5F, 1e-30F};
+  EXPECT_EQ(decoded<std::vector<float>>(encoded(numbers)), numbers);
+}
+
 TEST(Bytes, EveryTruncationIsNoticed) {
   const std::string bytes = encoded(sample);
   for (size_t length = 0; length < bytes.size(); ++length) {

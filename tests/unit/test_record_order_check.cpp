@@ -39,6 +39,14 @@ TEST(OrderCheck, KeepsTheOutcomesOfTheUsualOrder) {
   EXPECT_TRUE(log.results.at(1).unmeasured_children);
 }
 
+TEST(OrderCheck, NotesWhoseOutcomeDependsOnTheOrder) {
+  EvidenceLog log = log_of(results + "result\tc\tpassed\n");
+  add_order_check(log, log_of("result\ta\tfailed\nresult\tb\tpassed\n"));
+  EXPECT_EQ(log.results.at(1).reversal, Reversal::other_outcome);
+  EXPECT_EQ(log.results.at(2).reversal, Reversal::same_outcome);
+  EXPECT_EQ(log.results.at(3).reversal, Reversal::not_tried);
+}
+
 TEST(OrderCheck, CreditsAFileReadOutsideTestsToAll) {
   EvidenceLog log = log_of(results + "opened\t\td.txt\nran\t\tx.py\t1\n");
   credit_outside_reads(log);
