@@ -104,9 +104,10 @@ class JournalReader {
   using Users = std::set<EvidenceLog::TestKey>;
 
   void read_result(EvidenceLog::TestKey test, std::string_view line) {
-    --unfinished_[test];
     TestResult result;
     result.outcome = named<Outcome>(outcome_names, take_until(line, '\t'));
+    // An unknown outcome announces a test, and ends none.
+    if (result.outcome != Outcome::unknown) --unfinished_[test];
     if (!line.empty()) result.microseconds = number_in(line);
     log_.results[test].add(result);
   }

@@ -32,6 +32,11 @@ TEST(Journal, NeverTakesAKilledWriterForAPass) {
   }
 }
 
+TEST(Journal, AnAnnouncementDoesNotEndATest) {
+  EXPECT_EQ(results_of(log_of("result\tt\tunknown\nstart\tt\n")).at("t").outcome,
+            Outcome::cut_short);
+}
+
 TEST(Journal, CreditsASetupToItsUsersWhereverItIsDeclared) {
   const EvidenceLog log = log_of("ran\tdb\ta.py\t4\nchild\tdb\nuses\tt\tdb\nuses\tu\tdb\n");
   EXPECT_EQ(touches_in(log),
