@@ -13,6 +13,7 @@ from evidence import WRITERS
 from generated import ROWS, Benchmark
 from measure import BenchmarkError, progress
 from projects import GoProject, JestProject, Project, measure_project
+from rival import compare_with_testmon
 from table import Row, table_head
 from workspace import Workspace, open_workspace
 
@@ -38,12 +39,14 @@ def parse_arguments() -> argparse.Namespace:
     monorepo = commands.add_parser("monorepo", help="measure on the generated monorepo")
     go = commands.add_parser("go", help="compare with `go list` on a Go module")
     jest = commands.add_parser("jest", help="compare with `jest --findRelatedTests`")
+    testmon = commands.add_parser("testmon", help="compare with pytest-testmon on backtests")
 
     for command in (generate, monorepo):
         command.add_argument("work", type=absolute, help="folder that caches the monorepo")
         command.add_argument("--scale", type=positive, default=1, help="units of 10,000 files")
-    for command, rounds in ((monorepo, 5), (go, 3), (jest, 3)):
+    for command in (monorepo, go, jest, testmon):
         command.add_argument("--binary", type=absolute, default=DEFAULT_BINARY)
+    for command, rounds in ((monorepo, 5), (go, 3), (jest, 3)):
         command.add_argument("--rounds", type=positive, default=rounds, help="timed runs of each")
     for command in (go, jest):
         command.add_argument("checkout", type=absolute, help="a clean git checkout")
@@ -59,6 +62,7 @@ def parse_arguments() -> argparse.Namespace:
         "--map-from", choices=WRITERS, default="coverage", help="evidence for the rows that read"
     )
     jest.add_argument("--config", help="Jest's config file, relative to the checkout")
+    testmon.add_argument("checkouts", type=absolute, nargs="+", help="where backtests have run")
     return parser.parse_args()
 
 
@@ -104,6 +108,8 @@ def dispatch(options: argparse.Namespace) -> int:
         space = open_workspace(options.work, options.scale)
         print(summary(space))
         return print_table(monorepo_rows(options, space)) if options.command == "monorepo" else 0
+    if options.command == "testmon":
+        return 0 if compare_with_testmon(options.binary, options.checkouts) else MISSED
     project: Project = (
         GoProject(options.checkout)
         if options.command == "go"
