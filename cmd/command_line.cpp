@@ -111,6 +111,30 @@ void declare(CLI::App& app, RunOptions& options) {
       "Exit codes: 0 passed, 1 a test failed, 3 could not run.");
 }
 
+void declare(CLI::App& app, BacktestOptions& options) {
+  backtest::Request& request = options.request;
+  const auto add_count = [&](const char* flag, auto& count, const char* help) {
+    app.add_option(flag, count, fmt::format("{} [{}]", help, count))
+        ->type_name("N")
+        ->check(CLI::Range(0, 1'000'000).description(""));
+  };
+  add_count("--commits", request.commits, "How many commits to replay");
+  add_count("--faults", request.faults, "How many test-breaking faults to seed");
+  add_count("--map-age", request.map_age, "How many commits the map is behind each change's base");
+  add_count("--seed", request.seed, "Another number gives other faults");
+  add_value(app, "--head", "REV", request.head, "The newest commit, where faults go [HEAD]");
+  app.add_flag("--no-merges", request.no_merges,
+               "Replay the commits of branches, not their merges");
+  app.add_flag("--keep-maps", request.keeps_maps, "Reuse maps that another testsift recorded");
+  app.add_option("--link", request.links, "An ignored file or folder that the tests need")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
+  add_value(app, "--state", "DIR", options.state, "Where results are kept [.testsift/backtest]");
+  add_text_or_json(app, options.format);
+  app.add_option("PATH", request.paths, "Take commits and faults that change these paths only");
+  app.footer("Exit codes: 0 no failing test was skipped, 1 one was, 3 could not run.");
+}
+
 class CommandLine {
  public:
   CommandLine() : app_("Prints the tests that a change can break.", "testsift") {
@@ -125,6 +149,7 @@ class CommandLine {
     add("select", "Print the tests that the change can break", select_command);
     add("explain", "Show what is known of a file or a test, or the rules in force",
         explain_command);
+    add("backtest", "Measure the selection on past commits and seeded faults", backtest_command);
     add("stats", "Summarise the map", stats_command);
   }
 

@@ -5,12 +5,14 @@
 #include <vector>
 
 #include "cmd/workspace.h"
+#include "lib/backtest/backtest.h"
 #include "lib/record/part.h"
 
 namespace testsift {
 
 inline constexpr int exit_done = 0;
 inline constexpr int exit_tests_failed = 1;
+inline constexpr int exit_missed = 1;
 inline constexpr int exit_could_not_run = 3;
 inline constexpr int exit_run_everything = 10;
 
@@ -63,10 +65,17 @@ struct RunOptions {
   std::vector<std::string> forwarded;
 };
 
+struct BacktestOptions {
+  backtest::Request request;
+  std::string state;
+  std::string format = "human";
+};
+
 int build_command(const Workspace& workspace, const BuildOptions& options);
 int select_command(const Workspace& workspace, const SelectOptions& options);
 int explain_command(const Workspace& workspace, const ExplainOptions& options);
 int stats_command(const Workspace& workspace, const StatsOptions& options);
+int backtest_command(const Workspace& workspace, const BacktestOptions& options);
 int init_command(const Workspace& workspace, const InitOptions& options);
 int record_command(const Workspace& workspace, const RecordOptions& options);
 int run_command(const Workspace& workspace, const RunOptions& options);

@@ -31,10 +31,16 @@ bool is_there(const fs::path& path) {
 Workspace::Workspace(const GlobalOptions& options)
     : repository_(repository_at(options.folder)),
       rules_(load_rules(repository_.root(), options.config)),
+      chosen_config_(options.config),
       chosen_map_(options.map),
       history_path_(options.history.empty() ? map_to_write().replace_filename("history.db")
                                             : fs::absolute(options.history)) {
   rules_.history_path = repository_.locate(history_path_).value_or("");
+}
+
+fs::path Workspace::config_path() const {
+  if (!chosen_config_.empty()) return fs::absolute(chosen_config_);
+  return rules_.config_path.empty() ? fs::path() : repository_.root() / rules_.config_path;
 }
 
 fs::path Workspace::map_to_write() const {

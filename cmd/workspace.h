@@ -26,6 +26,7 @@ class Workspace {
   [[nodiscard]] const Repository& repository() const { return repository_; }
   [[nodiscard]] const Rules& rules() const { return rules_; }
 
+  [[nodiscard]] fs::path config_path() const;  // Absolute. Empty if there is no config.
   [[nodiscard]] fs::path map_to_write() const;
   [[nodiscard]] fs::path map_to_read() const;
   [[nodiscard]] const fs::path& history_path() const { return history_path_; }
@@ -43,6 +44,7 @@ class Workspace {
  private:
   Repository repository_;
   Rules rules_;
+  std::string chosen_config_;
   std::string chosen_map_;
   fs::path history_path_;
 };
