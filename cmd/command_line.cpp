@@ -9,6 +9,7 @@
 #include <span>
 
 #include "cmd/commands.h"
+#include "cmd/history_commands.h"
 #include "cmd/terminal.h"
 #include "formats/coverage/reader.h"
 #include "formats/output/writer.h"
@@ -104,6 +105,8 @@ void declare(CLI::App& app, RecordOptions& options) {
 void declare(CLI::App& app, RunOptions& options) {
   add_since(app, options.since);
   add_value(app, "--suite", "NAME", options.suite, "Run this suite only");
+  app.add_flag("--shadow", options.shadow,
+               "Run every test, and measure the selection against that");
   add_jobs(app, options.jobs);
   app.add_option("FILE", options.files, "Take these files as the change, each changed throughout");
   app.footer(
@@ -135,6 +138,29 @@ void declare(CLI::App& app, BacktestOptions& options) {
   app.footer("Exit codes: 0 no failing test was skipped, 1 one was, 3 could not run.");
 }
 
+void declare(CLI::App& app, HistoryImportOptions& options) {
+  app.add_option("PATH", options.paths, "JUnit XML reports, or folders of them")->required();
+  add_value(app, "--suite", "NAME", options.suite, "The suite that wrote them [the one they fit]");
+  add_value(app, "--commit", "REV", options.commit, "The commit that the tests ran on [HEAD]");
+  add_since(app, options.since);
+  app.add_flag("--shadow", options.shadow, "They are of a full run: measure the selection by them");
+}
+
+void declare(CLI::App& app, HistoryMergeOptions& options) {
+  app.add_option("PATH", options.paths, "Other histories, or folders of them")->required();
+}
+
+void declare(CLI::App& app, HistoryRunsOptions& options) {
+  app.add_option("--last", options.last, "How many runs to list [20]")
+      ->type_name("N")
+      ->check(CLI::Range(0, 1'000'000).description(""));
+  add_text_or_json(app, options.format);
+}
+
+void declare(CLI::App& app, HistoryReportOptions& options) {
+  add_text_or_json(app, options.format);
+}
+
 class CommandLine {
  public:
   CommandLine() : app_("Prints the tests that a change can break.", "testsift") {
@@ -151,6 +177,7 @@ class CommandLine {
         explain_command);
     add("backtest", "Measure the selection on past commits and seeded faults", backtest_command);
     add("stats", "Summarise the map", stats_command);
+    add_history_commands();
   }
 
   int run(int count, const char* const* arguments) {
@@ -167,7 +194,9 @@ class CommandLine {
     }
     if (app_.get_subcommands().empty())
       throw Failure("no command was given", "see `testsift --help`");
-    return pipelines_.at(app_.get_subcommands()[0])(Workspace(global_));
+    const CLI::App* command = &app_;
+    while (!command->get_subcommands().empty()) command = command->get_subcommands()[0];
+    return pipelines_.at(command)(Workspace(global_));
   }
 
  private:
@@ -180,6 +209,20 @@ class CommandLine {
     app_.parse(static_cast<int>(words.size()), words.data());
   }
 
+  void add_history_commands() {
+    CLI::App* history = app_.add_subcommand("history", "Feed, merge and read the run history");
+    history->require_subcommand(1);
+    add_global_options(*history);
+    add("import", "Add the results in JUnit XML reports", history_import_command, history);
+    add("merge", "Add the runs of other histories", history_merge_command, history);
+    add("runs", "List the latest runs, and the tests that are failing", history_runs_command,
+        history);
+    add("accuracy", "Show what selections would have saved and missed", history_accuracy_command,
+        history);
+    add("flaky", "List the tests that pass and fail on the same content", history_flaky_command,
+        history);
+  }
+
   void add_global_options(CLI::App& app) {
     add_value(app, "-C", "DIR", global_.folder, "Work as if started in this folder");
     add_value(app, "--config", "PATH", global_.config, "The config [.testsift.json]");
@@ -190,8 +233,9 @@ class CommandLine {
 
   template <typename Options>
   std::shared_ptr<Options> add(const char* name, const char* summary,
-                               int (*pipeline)(const Workspace&, const Options&)) {
-    CLI::App* command = app_.add_subcommand(name, summary);
+                               int (*pipeline)(const Workspace&, const Options&),
+                               CLI::App* parent = nullptr) {
+    CLI::App* command = (parent != nullptr ? *parent : app_).add_subcommand(name, summary);
     auto options = std::make_shared<Options>();
     declare(*command, *options);
     add_global_options(*command);

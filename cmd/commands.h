@@ -61,6 +61,7 @@ struct RunOptions {
   std::string since;
   std::string suite;
   size_t jobs = 0;
+  bool shadow = false;
   std::vector<std::string> files;
   std::vector<std::string> forwarded;
 };

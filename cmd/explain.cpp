@@ -7,6 +7,7 @@
 #include "formats/output/inspection.h"
 #include "lib/base/failure.h"
 #include "lib/changes/select_tests.h"
+#include "lib/history/past.h"
 
 namespace testsift {
 namespace {
@@ -19,7 +20,8 @@ Verdict verdict_for(const Workspace& workspace, const ChangeOptions& change,
                        .head = change.head,
                        .files = std::move(files),
                        .with_routes = true,
-                       .base_is_optional = true});
+                       .base_is_optional = true,
+                       .past = read_past_failures(workspace.history_path())});
 }
 
 std::optional<ChangeVerdict> effect_of(const std::string& path, const Verdict& verdict) {

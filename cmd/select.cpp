@@ -6,6 +6,7 @@
 #include "formats/output/writer.h"
 #include "lib/base/failure.h"
 #include "lib/changes/select_tests.h"
+#include "lib/history/past.h"
 
 namespace testsift {
 namespace {
@@ -30,7 +31,8 @@ int select_command(const Workspace& workspace, const SelectOptions& options) {
                         .head = options.change.head,
                         .suite = options.suite,
                         .with_routes = writer.needs_routes,
-                        .base_is_optional = !options.files.empty()};
+                        .base_is_optional = !options.files.empty(),
+                        .past = read_past_failures(workspace.history_path())};
   for (const std::string& file : options.files)
     request.files.push_back(workspace.path_in_repository(file));
 

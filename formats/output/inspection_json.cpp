@@ -5,20 +5,9 @@
 namespace testsift {
 namespace {
 
-OrderedJson array_of(const auto& items, const auto& convert) {
-  OrderedJson array = OrderedJson::array();
-  for (const auto& item : items) array.push_back(convert(item));
-  return array;
-}
-
 OrderedJson json_of(std::span<const Tie> ties, const char* key) {
   return array_of(ties,
                   [&](const Tie& tie) { return OrderedJson{{key, tie.name}, {"how", tie.how}}; });
-}
-
-template <typename T>
-OrderedJson or_null(const std::optional<T>& value) {
-  return value ? OrderedJson(*value) : OrderedJson();
 }
 
 }  // namespace
@@ -43,6 +32,9 @@ std::string as_json(const Rules& rules) {
                         {"report_litter", rules.report_litter.list()},
                         {"trust_coverage", rules.trust_coverage.list()},
                         {"always_select", rules.always_select.list()},
+                        {"full_suite_every", rules.full_suite_every},
+                        {"quarantine", rules.quarantine.list()},
+                        {"quarantine_score", or_null(rules.quarantine_score)},
                         {"generated", rules.generated},
                         {"links", links},
                         {"suites", array_of(rules.suites, json_of_suite)}});

@@ -3,49 +3,19 @@
 #include <span>
 
 #include "formats/output/inspection.h"
+#include "formats/output/page.h"
 #include "formats/output/wording.h"
 #include "lib/base/text.h"
 
 namespace testsift {
 namespace {
 
-constexpr size_t line_width = 100;
 constexpr size_t most_untouched_shown = 50;
 
-class Page {
- public:
-  template <typename... Values>
-  void line(fmt::format_string<Values...> format, Values&&... values) {
-    text_ += printable(fmt::format(format, std::forward<Values>(values)...)) + '\n';
-  }
-
-  void heading(std::string_view title) {
-    if (!text_.empty()) text_ += '\n';
-    line("{}", title);
-  }
-
-  void wrapped(std::string_view title, std::span<const std::string> words) {
-    if (words.empty()) return;
-    heading(title);
-    std::string row;
-    for (const std::string& word : words) {
-      if (!row.empty() && row.size() + word.size() + 2 > line_width)
-        line("{}", std::exchange(row, ""));
-      row += "  " + word;
-    }
-    line("{}", row);
-  }
-
-  void ties(std::string_view title, std::span<const Tie> list) {
-    heading(fmt::format("{}: {}", title, list.size()));
-    for (const Tie& tie : list) line("  {:<6}  {}", tie.how, tie.name);
-  }
-
-  std::string finish() { return std::move(text_); }
-
- private:
-  std::string text_;
-};
+void add_ties(Page& page, std::string_view title, std::span<const Tie> list) {
+  page.heading(fmt::format("{}: {}", title, list.size()));
+  for (const Tie& tie : list) page.line("  {:<6}  {}", tie.how, tie.name);
+}
 
 std::string chain_text(const std::vector<std::string>& chain) {
   return fmt::to_string(fmt::join(chain, " <- "));
@@ -67,6 +37,7 @@ std::string as_text(const Rules& rules) {
   page.wrapped("trust_coverage: an edit here selects just the tests that touched the file",
                rules.trust_coverage.list());
   page.wrapped("always_select: these tests always run", rules.always_select.list());
+  page.wrapped("quarantine: these tests do not fail a run", rules.quarantine.list());
   page.wrapped("generated: these prefixes raise the codegen flag", rules.generated);
   page.wrapped("Runner litter: no change while untracked", rules.litter.list());
   page.wrapped("...and, outside fixture folders", rules.report_litter.list());
@@ -88,7 +59,7 @@ std::string as_text(const FileExplanation& file) {
   Page page;
   page.line("{}{}", file.path, file.is_mapped ? "" : " is not in the map");
   if (file.ran_outside_tests) page.line("Part of it ran outside any test, or in set-up.");
-  if (file.is_mapped) page.ties("Tests that touched it", file.tests);
+  if (file.is_mapped) add_ties(page, "Tests that touched it", file.tests);
   if (!file.importers.empty()) page.heading(fmt::format("Imported by: {}", file.importers.size()));
   for (const std::string& importer : file.importers) page.line("  {}", importer);
 
@@ -113,7 +84,7 @@ std::string as_text(const TestExplanation& test) {
   if (test.result.outcome != Outcome::unknown)
     page.line("Outcome when measured: {}", name_of(test.result.outcome));
   if (test.result.microseconds) page.line("Duration: {}", duration_text(*test.result.microseconds));
-  page.ties("Files that it touched", test.files);
+  add_ties(page, "Files that it touched", test.files);
   page.heading(test.causes.empty() ? "The current change skips it."
                                    : "The current change selects it");
   for (const TestExplanation::Cause& cause : test.causes) {

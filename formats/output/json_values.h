@@ -10,6 +10,17 @@ namespace testsift {
 
 using OrderedJson = nlohmann::ordered_json;
 
+OrderedJson array_of(const auto& items, const auto& convert) {
+  OrderedJson array = OrderedJson::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+template <typename T>
+OrderedJson or_null(const std::optional<T>& value) {
+  return value ? OrderedJson(*value) : OrderedJson();
+}
+
 OrderedJson json_of(const Reason& reason);
 OrderedJson json_of(const ChangeVerdict& change);
 

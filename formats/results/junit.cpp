@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
+#include <fstream>
 #include <pugixml.hpp>
 
 #include "lib/base/failure.h"
@@ -13,6 +14,10 @@ namespace {
 Outcome outcome_of(const pugi::xml_node& test) {
   const std::string_view status = test.attribute("status").value();
   if (test.child("failure") || test.child("error") || status == "fail") return Outcome::failed;
+  // An expected failure has run its code.
+  if (test.child("skipped").attribute("type").value() == std::string_view("pytest.xfail")) {
+    return Outcome::passed;
+  }
   // CTest and GoogleTest mark a disabled test by its status alone.
   if (test.child("skipped") || status == "disabled" || status == "notrun") return Outcome::skipped;
   return Outcome::passed;
@@ -38,7 +43,20 @@ JunitCase case_of(const pugi::xml_node& test) {
   return found;
 }
 
+bool has_junit_root(const pugi::xml_document& document) {
+  return document.child("testsuites") || document.child("testsuite");
+}
+
 }  // namespace
+
+bool is_junit_report(const fs::path& path) {
+  if (path.extension() != ".xml" || !fs::is_regular_file(path)) return false;
+  std::string start(4096, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  pugi::xml_document document;  // It keeps what came before the cut.
+  document.load_buffer(start.data(), start.size());
+  return has_junit_root(document);
+}
 
 std::vector<JunitCase> parse_junit(std::string_view xml, std::string_view label) {
   pugi::xml_document document;
@@ -47,7 +65,7 @@ std::vector<JunitCase> parse_junit(std::string_view xml, std::string_view label)
                               parsed.offset),
                   "run the tests again, and let the runner finish its report");
   }
-  if (!document.child("testsuites") && !document.child("testsuite")) {
+  if (!has_junit_root(document)) {
     throw Failure(fmt::format("{} is not a JUnit report: its root is <{}>", label,
                               document.document_element().name()),
                   "give a file whose root is <testsuites> or <testsuite>");

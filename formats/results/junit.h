@@ -27,4 +27,7 @@ struct JunitCase {
 std::vector<JunitCase> parse_junit(std::string_view xml, std::string_view label);
 std::vector<JunitCase> read_junit(const fs::path& path);
 
+// Whether it is named .xml and starts as a report does.
+bool is_junit_report(const fs::path& path);
+
 }  // namespace testsift

@@ -50,4 +50,13 @@ const std::string* Patterns::find(std::string_view text) const {
   return nullptr;
 }
 
+std::string literal_pattern(std::string_view text) {
+  std::string pattern;
+  for (const char letter : text) {
+    const bool is_special = letter == '*' || letter == '?' || letter == '[';
+    pattern += is_special ? std::string{'[', letter, ']'} : std::string{letter};
+  }
+  return pattern;
+}
+
 }  // namespace testsift

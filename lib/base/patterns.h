@@ -28,4 +28,7 @@ class Patterns {
       needles_;  // Text that a match must hold, which spares most fnmatch calls.
 };
 
+// A pattern that fits this text and no other.
+std::string literal_pattern(std::string_view text);
+
 }  // namespace testsift

@@ -27,17 +27,16 @@ bool OwnOutputs::is_redirection(std::string_view path) const {
                             std::pair<uint64_t, uint64_t>(status.st_dev, status.st_ino)) != 0;
 }
 
-bool OwnOutputs::is_history(std::string_view path) const {
+bool OwnOutputs::is_store(std::string_view path) const {
+  if (map_ && is_part_of_map(*map_, path)) return true;
   const std::string& history = rules_->history_path;
   return !history.empty() && path.starts_with(history) &&
          is_one_of(path.substr(history.size()), {"", ".lock", ".draft", ".damaged"});
 }
 
 bool OwnOutputs::holds(std::string_view path, bool is_untracked) const {
-  if (map_ && is_part_of_map(*map_, path)) return true;
-  if (is_history(path)) return true;
   const bool is_litter = is_untracked && rules_->is_litter(path);
-  return is_litter || is_redirection(path);
+  return is_store(path) || is_litter || is_redirection(path);
 }
 
 void OwnOutputs::remove_from(ChangeSet& changes) const {

@@ -19,13 +19,15 @@ class OwnOutputs {
   // The map, the history, runner litter, and the files that our own output is redirected to.
   [[nodiscard]] bool holds(std::string_view path, bool is_untracked) const;
 
+  // The map or the history, which are no change even where they are tracked.
+  [[nodiscard]] bool is_store(std::string_view path) const;
+
   void remove_from(ChangeSet& changes) const;
 
   // The coverage that the map was built from, and a config that is uncommitted now as it was then.
   void remove_inputs_from(ChangeSet& changes, const ImpactMap& map) const;
 
  private:
-  [[nodiscard]] bool is_history(std::string_view path) const;
   [[nodiscard]] bool is_redirection(std::string_view path) const;
 
   const Repository* repository_;

@@ -117,7 +117,8 @@ Verdict select_tests(const Repository& repository, Rules rules, const SelectRequ
     problem = reason_for(error, request.map_path);
   }
   // Without a map, only the config can show that a suite's name is wrong.
-  DecideOptions options{.with_routes = request.with_routes, .keeps_drift = request.keeps_drift};
+  DecideOptions options{
+      .with_routes = request.with_routes, .keeps_drift = request.keeps_drift, .past = request.past};
   if (!request.suite.empty() && (map || !rules.suites.empty())) {
     options.only_suite = require_suite(rules, request.suite);
   }

@@ -9,6 +9,7 @@
 #include "lib/git/repository.h"
 #include "lib/model/columns.h"
 #include "lib/model/rules.h"
+#include "lib/select/still_failing.h"
 #include "lib/select/verdict.h"
 
 namespace testsift {
@@ -22,6 +23,7 @@ struct SelectRequest {
   bool with_routes = false;
   bool keeps_drift = false;       // Even if the branch changes only ignored files.
   bool base_is_optional = false;  // With no usual base, compare with the head itself.
+  PastFailures past;
 };
 
 // Any trouble with the map is a verdict to run everything. Trouble with git throws Failure.

@@ -51,16 +51,24 @@ void lay_over(Snapshot& snapshot, const std::vector<UncommittedChange>& changes)
   std::ranges::inplace_merge(files, first_added, {}, &Snapshot::File::path);
 }
 
+Failure no_such_commit(const std::string& revision, bool has_commits) {
+  return {fmt::format("{} names no commit here", revision),
+          has_commits ? "check the name, or fetch that commit" : "make a first commit"};
+}
+
 }  // namespace
+
+std::string require_commit(const Repository& repository, const std::string& revision) {
+  const std::optional<std::string> commit = repository.find_commits({&revision, 1})[0];
+  if (!commit) throw no_such_commit(revision, revision != "HEAD");
+  return *commit;
+}
 
 Snapshot take_snapshot(const Repository& repository, const std::string& revision,
                        const std::function<bool(std::string_view)>& is_litter) {
   WorktreeQuery worktree(repository);
   const auto commits = repository.find_commits(std::vector<std::string>{revision, "HEAD"});
-  if (!commits[0]) {
-    throw Failure(fmt::format("{} names no commit here", revision),
-                  commits[1] ? "check the name, or fetch that commit" : "make a first commit");
-  }
+  if (!commits[0]) throw no_such_commit(revision, commits[1].has_value());
   Snapshot snapshot{
       .root = repository.root(), .commit = *commits[0], .is_checked_out = commits[0] == commits[1]};
   for (TreeEntry& entry : repository.list_tree(snapshot.commit)) {

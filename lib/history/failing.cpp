@@ -27,13 +27,13 @@ class RunIndex {
   // Whether its file or its suite ran to the end without it.
   [[nodiscard]] bool lacks(const TestName& test) const {
     const Results& siblings = siblings_of(test);
-    if (siblings.contains(test.id)) return false;
+    if (siblings.contains(test.id) || !run_.shard.is_whole()) return false;
     const auto is_ours = [&](const auto& entry) { return is_same_suite(entry.second->test, test); };
     const auto has_failed = [](const auto& entry) { return is_failure(entry.second->outcome); };
     if (std::ranges::any_of(siblings, is_ours)) return std::ranges::none_of(siblings, has_failed);
     const auto suite = std::ranges::find(run_.suites, test.suite, &PastSuite::name);
     return suite != run_.suites.end() && suite->extent == PastSuite::Extent::whole &&
-           run_.shard.is_whole() && run_.failures.empty();
+           run_.failures.empty();
   }
 
  private:
@@ -53,7 +53,7 @@ class RunIndex {
 
   // A file that ran counts as skipped if one of its tests was, though the others passed.
   [[nodiscard]] bool passes(const PastResult& result, const TestName& failed) const {
-    const bool is_partly_skipped_file = result.outcome == Outcome::skipped && result.microseconds &&
+    const bool is_partly_skipped_file = result.outcome == Outcome::skipped && result.microseconds > 0 &&
                                         name_in(result.test.id).empty();
     return (result.outcome == Outcome::passed || is_partly_skipped_file) &&
            is_same_suite(result.test, failed);

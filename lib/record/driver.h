@@ -49,6 +49,9 @@ struct Driver {
   // Where a test may be one case of a function, the function's id, which a Part can name in its
   // place and so take in cases that are new.
   std::string_view (*function_of)(std::string_view id) = [](std::string_view id) { return id; };
+
+  // The name that stands for all tests of a container, where the container's own id does not.
+  std::string_view every_test = {};
 };
 
 }  // namespace testsift

@@ -24,6 +24,12 @@ Job Job::in(fs::path other_scratch) const {
   return other;
 }
 
+Job Job::for_suite(const Suite& narrowed) const {
+  Job other{checkout, narrowed, test_files, inner_roots, scratch, console};
+  std::erase_if(other.test_files, [&](const std::string& file) { return other.excludes(file); });
+  return other;
+}
+
 bool Job::excludes(std::string_view id) const {
   return suite.exclude.matches(id) || suite.exclude.matches(container_of(id));
 }

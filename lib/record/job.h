@@ -27,6 +27,8 @@ struct Job {
   [[nodiscard]] fs::path folder() const;  // The suite's root, absolute.
 
   [[nodiscard]] Job in(fs::path other_scratch) const;  // For a further call of the driver.
+  // For the same suite with more under `exclude`.
+  [[nodiscard]] Job for_suite(const Suite& narrowed) const;
 
   // Whether the suite's `exclude` fits the id or its file. Drivers leave such tests out.
   [[nodiscard]] bool excludes(std::string_view id) const;

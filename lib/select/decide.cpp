@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "lib/base/lists.h"
 #include "lib/base/paths.h"
@@ -61,6 +62,7 @@ class Decision {
     take_drift();
     mark_deleted_containers();
     add_standing_tests();
+    add_past_failures();
     run_unmapped_suites();
     conclude();
     return std::move(verdict_);
@@ -182,6 +184,16 @@ class Decision {
       selection_.add(haul, code);
       if (haul.count() > 0) verdict_.reasons.push_back({code, "", counted(haul.count(), "test")});
     }
+  }
+
+  void add_past_failures() {
+    if (options_.past.problem) {
+      SuiteList all(rules_.suites.size());
+      std::iota(all.begin(), all.end(), 0);
+      run_whole(all, *options_.past.problem);
+    }
+    const size_t count = add_still_failing(options_.past.tests, changes_, map_, selection_);
+    if (count > 0) verdict_.reasons.push_back({Code::still_failing, "", counted(count, "test")});
   }
 
   void run_unmapped_suites() {

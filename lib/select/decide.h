@@ -5,6 +5,7 @@
 #include <span>
 
 #include "lib/model/impact_map.h"
+#include "lib/select/still_failing.h"
 #include "lib/select/verdict.h"
 
 namespace testsift {
@@ -13,6 +14,7 @@ struct DecideOptions {
   std::optional<uint32_t> only_suite;  // A position in Rules::suites.
   bool with_routes = false;
   bool keeps_drift = false;
+  PastFailures past;
 };
 
 // Throws as ImpactMap's accessors do.

@@ -21,6 +21,9 @@ class Selection {
 
   // Its tests no longer exist, so they are never listed.
   void mark_deleted(std::string container) { deleted_.insert(std::move(container)); }
+  [[nodiscard]] bool is_deleted(std::string_view container) const {
+    return deleted_.contains(container);
+  }
 
   // Fills in the picks and counts, of one suite or of all.
   void list(std::optional<uint32_t> only_suite, Verdict& verdict) const;

@@ -42,8 +42,8 @@ std::string widening_notice(const std::vector<std::string>& missing) {
 }
 
 CheckedRun run_and_check(const Driver& driver, const Job& job, const Part& part,
-                         const Arguments& forwarded) {
-  CheckedRun run{.report = driver.run(job, part, forwarded)};
+                         const Arguments& forwarded, const IsQuarantined& is_quarantined) {
+  CheckedRun run{.report = run_excusing(driver, job, part, forwarded, is_quarantined)};
   // The run is red already, and the user may have asked it to stop at the first failure.
   if (!part.only || (run.report.status != 0 && has_failed_test(run.report))) return run;
   run.missing = missing_from(run.report.results, part);
@@ -51,7 +51,7 @@ CheckedRun run_and_check(const Driver& driver, const Job& job, const Part& part,
 
   job.show(widening_notice(run.missing));
   const ScratchFolder scratch;
-  run.report = driver.run(job.in(scratch.path()), {}, forwarded);
+  run.report = run_excusing(driver, job.in(scratch.path()), {}, forwarded, is_quarantined);
   return run;
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/record/driver.h"
+#include "lib/suites/excused_run.h"
 
 namespace testsift {
 
@@ -20,6 +20,6 @@ std::string widening_notice(const std::vector<std::string>& missing);
 // Most runners exit 0 on a name that matches nothing, so this compares what ran with what was
 // asked for, and runs the whole suite if something is missing.
 CheckedRun run_and_check(const Driver& driver, const Job& job, const Part& part,
-                         const Arguments& forwarded);
+                         const Arguments& forwarded, const IsQuarantined& is_quarantined);
 
 }  // namespace testsift

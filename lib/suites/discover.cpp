@@ -57,7 +57,7 @@ Checkout read_checkout(const Repository& repository) {
   return checkout;
 }
 
-std::vector<Suite> detect_suites(const Checkout& checkout) {
+std::vector<Suite> find_suites(const Checkout& checkout) {
   std::vector<Suite> suites;
   for (const Driver* driver : all_drivers()) {
     for (Suite& suite : driver->detect(checkout)) {
@@ -66,12 +66,17 @@ std::vector<Suite> detect_suites(const Checkout& checkout) {
       suites.push_back(std::move(suite));
     }
   }
+  std::ranges::stable_sort(suites, {}, &Suite::root);
+  for (Suite& suite : suites) suite.name = name_for(suite, suites);
+  return suites;
+}
+
+std::vector<Suite> detect_suites(const Checkout& checkout) {
+  std::vector<Suite> suites = find_suites(checkout);
   if (suites.empty()) {
     throw Failure("found no test suite in this repository",
                   "list the suites in .testsift.json: the generic runner takes any command");
   }
-  std::ranges::stable_sort(suites, {}, &Suite::root);
-  for (Suite& suite : suites) suite.name = name_for(suite, suites);
   return suites;
 }
 

@@ -12,7 +12,9 @@ namespace testsift {
 Checkout read_checkout(const Repository& repository);
 
 // What every driver finds, by root. A suite is named after its folder, its runner, or both.
-// Throws Failure if there is none.
+std::vector<Suite> find_suites(const Checkout& checkout);
+
+// The same, but throws Failure if there is none.
 std::vector<Suite> detect_suites(const Checkout& checkout);
 
 // The rules, with the detected suites if they list none.

@@ -43,4 +43,8 @@ Plan plan_for(const Verdict& verdict, const Rules& rules) {
   return plan;
 }
 
+Plan plan_for_everything(const Rules& rules) {
+  return {.parts = std::vector<std::optional<Part>>(rules.suites.size(), Part{})};
+}
+
 }  // namespace testsift

@@ -20,5 +20,6 @@ struct Plan {
 };
 
 Plan plan_for(const Verdict& verdict, const Rules& rules);
+Plan plan_for_everything(const Rules& rules);
 
 }  // namespace testsift

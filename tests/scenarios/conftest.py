@@ -2,7 +2,9 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "python_projects", "runners.contract", "tiny")
+pytest.register_assert_rewrite(
+    "harness", "histories", "python_projects", "runners.contract", "tiny"
+)
 
 import tiny  # noqa: E402
 from harness import FIXTURES, TESTSIFT, Repo  # noqa: E402

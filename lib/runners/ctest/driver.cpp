@@ -35,7 +35,8 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
   for (const ctest::Test& test : list_tests(job, project, part)) {
     numbers.push_back(std::to_string(test.number));
     ids.emplace(name_in(test.id), test.id);
-    if (part.only && part.holds(test.group())) ids.emplace(name_in(test.id), test.group());
+    // The group is no test of its own, but must answer for having been asked for.
+    if (part.only && part.holds(test.group())) report.results[test.group()] = {Outcome::skipped};
   }
   for (const Arguments& batch : in_batches(numbers)) {
     const fs::path junit = job.scratch / (batch.front() + ".xml");
@@ -53,6 +54,10 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
 
 }  // namespace
 
-extern const Driver ctest_driver = {"ctest", detect, ctest::record, run};
+extern const Driver ctest_driver = {.runner = "ctest",
+                                    .detect = detect,
+                                    .record = ctest::record,
+                                    .run = run,
+                                    .every_test = ctest::every_test};
 
 }  // namespace testsift

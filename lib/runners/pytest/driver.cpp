@@ -195,7 +195,8 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
   command.arguments = command.arguments + forwarded;
   const int status = job.launch(std::move(command));
   require_a_session(job, status, journals);
-  return {.status = status == no_tests && !part.is_whole() ? 0 : status,
+  const bool may_be_empty = !part.is_whole() || !job.suite.exclude.empty();
+  return {.status = status == no_tests && may_be_empty ? 0 : status,
           .results = results_of(read_journals(journals))};
 }
 

@@ -6,6 +6,7 @@ needs more than Python, Go and Node is marked `all_runners`.
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -13,6 +14,7 @@ from typing import ClassVar
 import pytest
 
 from harness import Repo
+from histories import HISTORY, failing, report
 
 TESTS_FAILED = 1
 
@@ -59,6 +61,7 @@ class RunnerContract:
         yield recorded_once
         recorded_once.git("reset", "--quiet", "--hard")
         recorded_once.git("clean", "--quiet", "--force", "-d")
+        (recorded_once.root / HISTORY).unlink(missing_ok=True)
 
     def test_recording_leaves_the_tree_clean(self, recorded: Repo) -> None:
         assert recorded.git("status", "--porcelain") == ""
@@ -75,6 +78,20 @@ class RunnerContract:
         result = recorded.testsift("run")
         assert result.code == TESTS_FAILED, str(result)
         assert recorded.git("status", "--porcelain") == before
+
+    def test_a_shadow_run_and_then_a_quarantined_one(self, recorded: Repo) -> None:
+        self.faults["body"].apply(recorded)
+        assert recorded.testsift("run", "--shadow").code == TESTS_FAILED
+        accuracy = report(recorded, "accuracy")
+        assert accuracy["failures"] > accuracy["misses"] == 0
+        assert accuracy["workload"]["seconds"] > 0
+
+        own = recorded.root / ".testsift.json"
+        settings = json.loads(own.read_text()) if own.exists() else {}
+        recorded.write({"../quarantine.json": json.dumps(settings | {"quarantine": ["*"]})})
+        result = recorded.testsift("run", "--config", "../quarantine.json", check=True)
+        assert all(f"in quarantine: {test}" in result.err for test in failing(recorded))
+        assert "whole suite" not in result.err, str(result)
 
     def test_a_selection_runs_green_without_widening(self, recorded: Repo) -> None:
         fault = self.faults["body"]
