@@ -14,6 +14,7 @@ from generated import ROWS, Benchmark
 from measure import BenchmarkError, progress
 from projects import GoProject, JestProject, Project, measure_project
 from rival import compare_with_testmon
+from shards import measure_shards
 from table import Row, table_head
 from workspace import Workspace, open_workspace
 
@@ -40,6 +41,9 @@ def parse_arguments() -> argparse.Namespace:
     go = commands.add_parser("go", help="compare with `go list` on a Go module")
     jest = commands.add_parser("jest", help="compare with `jest --findRelatedTests`")
     testmon = commands.add_parser("testmon", help="compare with pytest-testmon on backtests")
+    shards = commands.add_parser("shards", help="compare shards with pytest-split's")
+    shards.add_argument("checkout", type=absolute, help="a clean checkout of a pytest suite")
+    shards.add_argument("--binary", type=absolute, default=DEFAULT_BINARY)
 
     for command in (generate, monorepo):
         command.add_argument("work", type=absolute, help="folder that caches the monorepo")
@@ -110,6 +114,8 @@ def dispatch(options: argparse.Namespace) -> int:
         return print_table(monorepo_rows(options, space)) if options.command == "monorepo" else 0
     if options.command == "testmon":
         return 0 if compare_with_testmon(options.binary, options.checkouts) else MISSED
+    if options.command == "shards":
+        return print_table(measure_shards(options.binary, options.checkout))
     project: Project = (
         GoProject(options.checkout)
         if options.command == "go"

@@ -14,6 +14,7 @@
 #include "formats/coverage/reader.h"
 #include "formats/output/writer.h"
 #include "lib/base/failure.h"
+#include "lib/base/text.h"
 
 namespace testsift {
 namespace {
@@ -63,12 +64,46 @@ void declare(CLI::App& app, BuildOptions& options) {
   add_value(app, "--root", "DIR", options.root, "The folder that the reports' paths start from");
 }
 
+CLI::Option* add_shard(CLI::App& app, ShardOptions& options) {
+  add_value(app, "--durations", "PATH", options.durations,
+            "Balance shards by this copy of a run history [the map's durations]");
+  const auto take = [&](const std::string& text) {
+    std::string_view rest = text;
+    options.shard = parse_shard(take_until(rest, '@'));
+    options.key = rest;
+    if (text.ends_with('@')) throw CLI::ValidationError("--shard", "the key is empty");
+  };
+  return app
+      .add_option_function<std::string>("--shard", take, "Take part I of N, balanced by duration")
+      ->type_name("I/N[@KEY]");
+}
+
+CLI::Option* add_matrix(CLI::App& app, MatrixOptions& options) {
+  CLI::Option* matrix = app.add_option("--matrix", options.seconds,
+                                       "Print a CI matrix of shards that each take about this long")
+                            ->type_name("SECONDS")
+                            ->check(CLI::Range(0.001, 1e6).description(""))
+                            ->check(not_empty);
+  // GitHub takes no more than 256.
+  app.add_option("--max-jobs", options.most_jobs,
+                 fmt::format("The matrix's limit [{}]", options.most_jobs))
+      ->type_name("N")
+      ->check(CLI::Range(1, 256).description(""))
+      ->check(not_empty)
+      ->needs(matrix);
+  app.add_flag("--shadow", options.shadow, "Size the matrix for `run --shadow`")->needs(matrix);
+  return matrix;
+}
+
 void declare(CLI::App& app, SelectOptions& options) {
   add_change_options(app, options.change);
-  add_value(app, "--format", "F", options.format,
-            names_in(all_writers(), &Writer::name) + " [plain]");
+  CLI::Option* format = add_value(app, "--format", "F", options.format,
+                                  names_in(all_writers(), &Writer::name) + " [plain]");
+  CLI::Option* shard = add_shard(app, options.sharding);
   add_value(app, "--suite", "NAME", options.suite, "Select among this suite's tests only");
-  app.add_flag("--strict", options.strict, "Exit 3 if a changed source file is tied to no test");
+  CLI::Option* strict = app.add_flag("--strict", options.strict,
+                                     "Exit 3 if a changed source file is tied to no test");
+  add_matrix(app, options.matrix)->excludes(format, shard, strict);
   app.add_option("FILE", options.files, "Take these files as the change, each changed throughout");
 }
 
@@ -107,6 +142,7 @@ void declare(CLI::App& app, RunOptions& options) {
   add_value(app, "--suite", "NAME", options.suite, "Run this suite only");
   app.add_flag("--shadow", options.shadow,
                "Run every test, and measure the selection against that");
+  add_shard(app, options.sharding);
   add_jobs(app, options.jobs);
   app.add_option("FILE", options.files, "Take these files as the change, each changed throughout");
   app.footer(

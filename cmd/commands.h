@@ -29,11 +29,25 @@ struct ChangeOptions {
   std::string head;
 };
 
+struct ShardOptions {
+  Shard shard;
+  std::string key;  // Of the basis that the other jobs divide by. Empty to trust that they agree.
+  std::string durations;  // A run history to take them from. Empty for the map's.
+};
+
+struct MatrixOptions {
+  double seconds = 0;  // For each job. 0 for no matrix.
+  uint32_t most_jobs = 16;
+  bool shadow = false;
+};
+
 struct SelectOptions {
   ChangeOptions change;
   std::string format = "plain";
   std::string suite;
   bool strict = false;
+  ShardOptions sharding;
+  MatrixOptions matrix;
   std::vector<std::string> files;
 };
 
@@ -64,6 +78,7 @@ struct RunOptions {
   bool shadow = false;
   std::vector<std::string> files;
   std::vector<std::string> forwarded;
+  ShardOptions sharding;
 };
 
 struct BacktestOptions {

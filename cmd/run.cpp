@@ -6,11 +6,13 @@
 #include "cmd/commands.h"
 #include "cmd/run_record.h"
 #include "cmd/run_summary.h"
+#include "cmd/sharding.h"
 #include "cmd/terminal.h"
 #include "formats/output/wording.h"
 #include "lib/base/failure.h"
 #include "lib/base/text.h"
 #include "lib/changes/select_tests.h"
+#include "lib/shards/run_share.h"
 #include "lib/suites/discover.h"
 
 namespace testsift {
@@ -44,26 +46,29 @@ int run_command(const Workspace& workspace, const RunOptions& options) {
   const Checkout checkout = read_checkout(workspace.repository());
   const Rules rules = with_suites(workspace.rules(), checkout);
   const SuiteList suites = choose_suites(rules, options.suite);
-  const RunRecord record(workspace, rules, suites, options);
 
   SelectRequest request{.map_path = workspace.map_to_read(),
                         .since = options.since,
                         .suite = options.suite,
-                        .base_is_optional = !options.files.empty(),
-                        .past = record.past().failures};
+                        .base_is_optional = !options.files.empty()};
   for (const std::string& file : options.files) {
     request.files.push_back(workspace.path_in_repository(file));
   }
+  const std::optional<Basis> basis = basis_for_shard(workspace, rules, request, options.sharding);
+  const Shard shard = basis ? options.sharding.shard : Shard{};
+  const RunRecord record(workspace, rules, suites, options, shard);
+  request.past = record.past().failures;
   const Verdict verdict = select_tests(workspace.repository(), rules, request);
   const Plan selected = plan_for(verdict, rules);
   announce(verdict, record.kind(), rules);
 
   // From here on, `plan` is what is started, and `selected` what it is measured against.
-  const Plan plan = record.kind() == RunKind::selective ? selected : plan_for_everything(rules);
+  Plan plan = record.kind() == RunKind::selective ? selected : plan_for_everything(rules);
+  if (basis) plan = share_of(std::move(plan), *basis, shard);
   const SuiteRuns runs = run_suites({checkout, rules, STDOUT_FILENO, options.jobs}, suites, plan,
                                     options.forwarded, Quarantine(rules, record.past().history));
 
-  print_summary(runs, verdict);
+  print_summary(runs, verdict, shard);
   record.finish(verdict, selected, runs);
   return exit_code_for(runs, selected);
 }

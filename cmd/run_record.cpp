@@ -39,12 +39,12 @@ void replace_damaged_history(const fs::path& path, const Run& run) {
 }  // namespace
 
 RunRecord::RunRecord(const Workspace& workspace, const Rules& rules, const SuiteList& suites,
-                     const RunOptions& options)
+                     const RunOptions& options, Shard shard)
     : rules_(&rules),
       path_(workspace.history_path()),
       tree_(workspace.repository(), rules, workspace.map_to_read()),
       past_(read_past(path_)),
-      run_{.commit = tree_.commit(), .content = tree_.content(), .variant = current_variant()} {
+      run_{.commit = tree_.commit(), .content = tree_.content(), .variant = current_variant(), .shard = shard} {
   if (!options.forwarded.empty()) {
     run_.arguments = fmt::format("{:016x}", hash_bytes(encoded(options.forwarded)));
   }

@@ -12,7 +12,7 @@ namespace testsift {
 class RunRecord {
  public:
   RunRecord(const Workspace& workspace, const Rules& rules, const SuiteList& suites,
-            const RunOptions& options);
+            const RunOptions& options, Shard shard);
 
   [[nodiscard]] const Past& past() const { return past_; }
   [[nodiscard]] RunKind kind() const { return run_.kind; }

@@ -13,7 +13,8 @@
 namespace testsift {
 namespace {
 
-std::string text_of(const SuiteRun& suite, size_t known_tests) {
+std::string text_of(const SuiteRun& suite, size_t known_tests, Shard shard) {
+  if (!suite.attempt && !shard.is_whole()) return "skipped  not started, no test in this shard";
   if (!suite.attempt) {
     return fmt::format("skipped  not started, skipped {}", counted(known_tests, "test"));
   }
@@ -27,6 +28,8 @@ std::string text_of(const SuiteRun& suite, size_t known_tests) {
   std::string extent = fmt::format("ran the whole suite, {}", counted(ran, "test"));
   if (!suite.run.missing.empty()) {
     extent += fmt::format(", as {} did not run", suite.run.missing.front());
+  } else if (!shard.is_whole()) {
+    extent = fmt::format("ran {} in this shard", counted(ran, "test"));
   } else if (suite.was_narrowed) {
     extent = fmt::format("ran {} of {}, skipped {}", ran, counted(total, "test"), total - ran);
   }
@@ -36,13 +39,13 @@ std::string text_of(const SuiteRun& suite, size_t known_tests) {
 
 }  // namespace
 
-void print_summary(const SuiteRuns& runs, const Verdict& verdict) {
+void print_summary(const SuiteRuns& runs, const Verdict& verdict, Shard shard) {
   size_t width = 0;
   for (const auto& [suite, run] : runs) width = std::max(width, verdict.suites[suite].name.size());
   std::vector<std::string> lines = {"summary"};
   for (const auto& [suite, run] : runs) {
     const SuiteVerdict& known = verdict.suites[suite];
-    lines.push_back(fmt::format("  {:<{}}  {}", known.name, width, text_of(run, known.test_count)));
+    lines.push_back(fmt::format("  {:<{}}  {}", known.name, width, text_of(run, known.test_count, shard)));
     for (const std::string& id : run.quarantined) {
       lines.push_back(fmt::format("  {:<{}}  failed in quarantine: {}", "", width, id));
     }

@@ -6,7 +6,7 @@
 
 namespace testsift {
 
-void print_summary(const SuiteRuns& runs, const Verdict& verdict);
+void print_summary(const SuiteRuns& runs, const Verdict& verdict, Shard shard);
 
 // What the selection would have skipped, saved and missed. For runs that measure misses.
 void print_measurement(std::span<const NewRun> entries);

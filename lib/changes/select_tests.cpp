@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <functional>
 #include <future>
 
 #include "lib/base/failure.h"
@@ -130,7 +131,12 @@ Verdict select_tests(const Repository& repository, Rules rules, const SelectRequ
   for (const std::string& base : commits.merge_bases) {
     if (!problem) add_drift(changes, repository.compare(map->header().commit, base));
   }
-  if (worktree) add_uncommitted(changes, worktree->wait());
+  if (worktree) {
+    std::vector<UncommittedChange> uncommitted = worktree->wait();
+    if (request.ignores_untracked)
+      std::erase_if(uncommitted, std::mem_fn(&UncommittedChange::untracked));
+    add_uncommitted(changes, uncommitted);
+  }
   for (const std::string& path : request.files) {
     add_named(changes, path, version_of_named(repository, request, commits, path));
   }

@@ -21,8 +21,9 @@ struct SelectRequest {
   std::vector<std::string> files;  // From the repository's root. They replace the branch's change.
   std::string suite;               // Empty for all.
   bool with_routes = false;
-  bool keeps_drift = false;       // Even if the branch changes only ignored files.
-  bool base_is_optional = false;  // With no usual base, compare with the head itself.
+  bool keeps_drift = false;        // Even if the branch changes only ignored files.
+  bool base_is_optional = false;   // With no usual base, compare with the head itself.
+  bool ignores_untracked = false;  // For dividing work among jobs, and never for skipping a test.
   PastFailures past;
 };
 

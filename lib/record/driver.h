@@ -29,6 +29,10 @@ struct RunReport {
   TestResults results;
 };
 
+inline std::string_view as_it_is(std::string_view id) {
+  return id;
+}
+
 struct Driver {
   std::string_view runner;  // As the config and the runner table spell it.
 
@@ -42,14 +46,18 @@ struct Driver {
   // loaded. If tests may be missing from the evidence, it throws Failure.
   Evidence (*record)(const Job& job, const Part& part);
 
-  // Runs the tests of `part`, which has no shard, and gives `forwarded` to the runner. It may run
-  // more than it was asked to. An id that no longer exists is left out of the report.
+  // Runs the tests of `part`, and gives `forwarded` to the runner. It may run more than it was
+  // asked to. An id that no longer exists is left out of the report.
   RunReport (*run)(const Job& job, const Part& part, const Arguments& forwarded);
 
   // Where a test may be one case of a function, the function's id, which a Part can name in its
   // place and so take in cases that are new.
-  std::string_view (*function_of)(std::string_view id) = [](std::string_view id) { return id; };
+  std::string_view (*function_of)(std::string_view id) = as_it_is;
 
+  // The smallest id that stands for this test, and that `run` can take or leave on its own.
+  std::string_view (*unit_of)(std::string_view id) = container_of;
+  // Whether a Part can name each of the job's test files, or in Go its package.
+  bool takes_test_files = true;
   // The name that stands for all tests of a container, where the container's own id does not.
   std::string_view every_test = {};
 };

@@ -7,6 +7,7 @@ namespace testsift {
 
 bool Part::holds(std::string_view id) const {
   if (only && !only->contains(id) && !only->contains(container_of(id))) return false;
+  if (except.contains(id) || except.contains(container_of(id))) return false;
   return hash_bytes(id) % shard.count == shard.index;
 }
 

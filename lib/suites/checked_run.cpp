@@ -29,8 +29,9 @@ bool has_failed_test(const RunReport& report) {
 
 std::vector<std::string> missing_from(const TestResults& results, const Part& part) {
   std::vector<std::string> missing;
-  std::ranges::copy_if(part.only.value(), std::back_inserter(missing),
-                       [&](const std::string& id) { return !answers_for(results, id); });
+  std::ranges::copy_if(part.only.value(), std::back_inserter(missing), [&](const std::string& id) {
+    return !part.unchecked.contains(id) && !answers_for(results, id);
+  });
   return missing;
 }
 

@@ -44,9 +44,10 @@ std::string config_line_for(const Suite& suite) {
 
 }  // namespace
 
-Checkout read_checkout(const Repository& repository) {
-  const std::string listing = Repository::output_of(
-      repository.start({"ls-files", "-z", "--cached", "--others", "--exclude-standard"}));
+Checkout read_checkout(const Repository& repository, Untracked untracked) {
+  Arguments words = {"ls-files", "-z", "--cached"};
+  if (untracked == Untracked::included) words = words + Arguments{"--others", "--exclude-standard"};
+  const std::string listing = Repository::output_of(repository.start(words));
   Checkout checkout{.root = fs::canonical(repository.root())};
   for (const std::string_view file : split(listing, '\0')) {
     std::error_code unreadable;
@@ -73,11 +74,9 @@ std::vector<Suite> find_suites(const Checkout& checkout) {
 
 std::vector<Suite> detect_suites(const Checkout& checkout) {
   std::vector<Suite> suites = find_suites(checkout);
-  if (suites.empty()) {
-    throw Failure("found no test suite in this repository",
-                  "list the suites in .testsift.json: the generic runner takes any command");
-  }
-  return suites;
+  if (!suites.empty()) return suites;
+  throw Failure("found no test suite in this repository",
+                "list the suites in .testsift.json: the generic runner takes any command");
 }
 
 Rules with_suites(Rules rules, const Checkout& checkout) {

@@ -9,7 +9,9 @@
 
 namespace testsift {
 
-Checkout read_checkout(const Repository& repository);
+enum class Untracked : uint8_t { included, left_out };
+
+Checkout read_checkout(const Repository& repository, Untracked untracked = Untracked::included);
 
 // What every driver finds, by root. A suite is named after its folder, its runner, or both.
 std::vector<Suite> find_suites(const Checkout& checkout);

@@ -49,19 +49,13 @@ void work_on(const Workplace& place, const Suite& suite, int console, const Work
                   "use the generic runner, with a \"command\" that runs one test");
   }
   const ScratchFolder scratch;
-  Job job{.checkout = place.checkout,
-          .suite = suite,
-          .inner_roots = inner_roots_of(suite, place.rules),
-          .scratch = scratch.path(),
-          .console = console};
+  Job job = job_for(place.checkout, place.rules, suite);
+  job.scratch = scratch.path();
+  job.console = console;
   if (!fs::is_directory(job.folder())) {
     throw Failure(fmt::format("its root, {}, is not a folder", job.root()),
                   "correct \"root\" in the config");
   }
-  const TestConvention& convention = find_runner(suite.runner)->convention;
-  std::ranges::copy_if(
-      place.checkout.files, std::back_inserter(job.test_files),
-      [&](const std::string& file) { return is_test_file_of(job, convention, file); });
   work(*driver, job);
 }
 
@@ -80,6 +74,15 @@ Attempt attempt(const Workplace& place, const Suite& suite, int console, const W
 }
 
 }  // namespace
+
+Job job_for(const Checkout& checkout, const Rules& rules, const Suite& suite) {
+  Job job{.checkout = checkout, .suite = suite, .inner_roots = inner_roots_of(suite, rules)};
+  const TestConvention& convention = find_runner(suite.runner)->convention;
+  std::ranges::copy_if(
+      checkout.files, std::back_inserter(job.test_files),
+      [&](const std::string& file) { return is_test_file_of(job, convention, file); });
+  return job;
+}
 
 std::map<uint32_t, Attempt> work_side_by_side(
     const Workplace& place, const SuiteList& suites,

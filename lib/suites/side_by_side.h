@@ -23,6 +23,9 @@ struct Attempt {
   std::optional<Failure> failure;
 };
 
+// Without its scratch folder and console.
+Job job_for(const Checkout& checkout, const Rules& rules, const Suite& suite);
+
 // Calls `work(suite, driver, job)` for each of `suites`, whatever happens to the others.
 // A suite that works alone writes straight to the console. Otherwise its output is held back and
 // appears in one piece when it is done. Throws Failure after Ctrl-C.

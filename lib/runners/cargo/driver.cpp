@@ -50,6 +50,11 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
 
 }  // namespace
 
-extern const Driver cargo_driver = {"cargo", detect, cargo::record, run};
+extern const Driver cargo_driver = {.runner = "cargo",
+                                    .detect = detect,
+                                    .record = cargo::record,
+                                    .run = run,
+                                    .unit_of = as_it_is,
+                                    .takes_test_files = false};
 
 }  // namespace testsift

@@ -12,6 +12,9 @@
 namespace testsift::cargo {
 namespace {
 
+// Past this, naming the tests to run is the safer way: that list can be cut into batches.
+constexpr size_t longest_filter = 10'000;
+
 // The ids that a binary's tests may have, where it takes more than the binary to choose them.
 std::vector<std::string> candidates_in(const Job& job, const Artifact& binary, const Part& part) {
   if (part.only && !part.only->contains(binary.root)) {
@@ -32,17 +35,29 @@ std::vector<std::string> candidates_in(const Job& job, const Artifact& binary, c
   return ids;
 }
 
+// What follows a filter for the whole binary, to leave out other shards' tests.
+std::string exceptions_in(const Artifact& binary, const Part& part) {
+  std::string filter;
+  for (const std::string& id : part.except) {
+    if (container_of(id) == binary.root) filter += " - " + equals("test", name_in(id));
+  }
+  return filter;
+}
+
 Arguments filters_for(const Job& job, const Workspace& workspace, const Part& part) {
   Arguments filters;
   for (const Artifact& binary : workspace.artifacts) {
-    if (binary.binary_id.empty()) continue;
+    if (binary.binary_id.empty() || part.except.contains(binary.root)) continue;
     const std::string whole = "--filterset=" + equals("binary_id", binary.binary_id);
-    if ((!part.only || part.only->contains(binary.root)) && job.suite.exclude.empty()) {
-      filters.push_back(whole);
+    const std::string exceptions = exceptions_in(binary, part);
+    if ((!part.only || part.only->contains(binary.root)) && job.suite.exclude.empty() &&
+        exceptions.size() < longest_filter) {
+      filters.push_back(whole + exceptions);
       continue;
     }
     for (const std::string& id : candidates_in(job, binary, part)) {
-      if (!job.excludes(id)) filters.push_back(whole + " & " + equals("test", name_in(id)));
+      if (job.excludes(id) || part.except.contains(id)) continue;
+      filters.push_back(whole + " & " + equals("test", name_in(id)));
     }
   }
   return filters;
@@ -58,12 +73,15 @@ int run_nextest(const Job& job, const Workspace& workspace, const Part& part,
   // The project's own settings outrank these, so the report may be under either store.
   const fs::path config =
       job.put("nextest.toml", "[profile.default.junit]\npath = 'testsift.xml'\n");
+  Arguments partition;
+  if (!part.shard.is_whole()) partition.push_back("--partition=hash:" + part.shard.text());
   int status = 0;
   for (const Arguments& filters : in_batches(filters_for(job, workspace, part))) {
     Command command = workspace.nextest;
     command.arguments =
         command.arguments + filters +
-        Arguments{"--tool-config-file=testsift:" + config.string(), "--no-tests=pass"} + arguments;
+        Arguments{"--tool-config-file=testsift:" + config.string(), "--no-tests=pass"} + partition +
+        arguments;
     const FreshReports fresh(job);
     status |= job.launch(command);
     for (const fs::path& store : {job.scratch / "store", workspace.root / "target/nextest"}) {

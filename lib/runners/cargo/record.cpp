@@ -182,8 +182,7 @@ Evidence record(const Job& job, const Part& part) {
 
   constexpr int some_tests_failed = 100;
   std::map<std::string, TestResult> results;
-  const std::string shard = "--partition=hash:" + part.shard.text();
-  const int status = run_nextest(job, workspace, part, {"--no-fail-fast", shard}, results);
+  const int status = run_nextest(job, workspace, part, {"--no-fail-fast"}, results);
   const std::vector<fs::path> folders(fs::directory_iterator(job.scratch / "tests"), {});
   if ((status != 0 && status != some_tests_failed) || folders.size() < results.size()) {
     throw Failure(

@@ -36,7 +36,9 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
     numbers.push_back(std::to_string(test.number));
     ids.emplace(name_in(test.id), test.id);
     // The group is no test of its own, but must answer for having been asked for.
-    if (part.only && part.holds(test.group())) report.results[test.group()] = {Outcome::skipped};
+    if (part.only && part.only->contains(test.group())) {
+      report.results[test.group()] = {Outcome::skipped};
+    }
   }
   for (const Arguments& batch : in_batches(numbers)) {
     const fs::path junit = job.scratch / (batch.front() + ".xml");
@@ -52,12 +54,18 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
   return report;
 }
 
+std::string_view unit_of(std::string_view id) {
+  return name_in(id) == ctest::every_test ? container_of(id) : id;
+}
+
 }  // namespace
 
 extern const Driver ctest_driver = {.runner = "ctest",
                                     .detect = detect,
                                     .record = ctest::record,
                                     .run = run,
+                                    .unit_of = unit_of,
+                                    .takes_test_files = false,
                                     .every_test = ctest::every_test};
 
 }  // namespace testsift

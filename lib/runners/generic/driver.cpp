@@ -99,6 +99,7 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
 
 }  // namespace
 
-extern const Driver generic_driver = {"generic", detect, record, run};
+extern const Driver generic_driver = {
+    .runner = "generic", .detect = detect, .record = record, .run = run, .unit_of = as_it_is};
 
 }  // namespace testsift

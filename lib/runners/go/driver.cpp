@@ -44,6 +44,7 @@ std::vector<Suite> detect(const Checkout& checkout) {
 
 }  // namespace
 
-extern const Driver go_driver = {"go", detect, go::record, go::run};
+extern const Driver go_driver = {
+    .runner = "go", .detect = detect, .record = go::record, .run = go::run, .unit_of = as_it_is};
 
 }  // namespace testsift

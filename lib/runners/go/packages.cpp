@@ -37,19 +37,23 @@ std::string Package::id(std::string_view test) const {
   return fmt::format("{}::{}", id(), test);
 }
 
-Names Package::tests_named_in(const Part& part) const {
+Names Package::tests_among(const Part::Ids& ids) const {
   Names tests;
-  if (!part.only) return tests;
   const std::string prefix = id("");
-  for (auto named = part.only->lower_bound(prefix);
-       named != part.only->end() && named->starts_with(prefix); ++named) {
+  for (auto named = ids.lower_bound(prefix); named != ids.end() && named->starts_with(prefix);
+       ++named) {
     const std::string name = named->substr(prefix.size());
     if (is_go_test_name(name) && !excluded.contains(name)) tests.insert(name);
   }
   return tests;
 }
 
+Names Package::tests_named_in(const Part& part) const {
+  return part.only ? tests_among(*part.only) : Names();
+}
+
 bool Package::is_in(const Part& part) const {
+  if (part.except.contains(id())) return false;
   return !part.only || part.only->contains(id()) || !tests_named_in(part).empty();
 }
 

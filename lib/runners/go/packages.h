@@ -24,6 +24,7 @@ struct Package {
   [[nodiscard]] std::string id() const;
   [[nodiscard]] std::string id(std::string_view test) const;
 
+  [[nodiscard]] Names tests_among(const Part::Ids& ids) const;
   [[nodiscard]] Names tests_named_in(const Part& part) const;
   // Whether the part may hold any of its tests.
   [[nodiscard]] bool is_in(const Part& part) const;

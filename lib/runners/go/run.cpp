@@ -44,14 +44,22 @@ void add_to_plan(std::vector<Invocation>& plan, const std::string& flag, const N
   shared->packages.push_back(argument);
 }
 
+// Other shards' tests that no pattern has room for run here too.
+Names tests_to_skip(const Package& package, const Part& part) {
+  Names tests = package.tests_among(part.except);
+  if (pattern_for(tests).size() >= longest_pattern) tests.clear();
+  tests.insert(package.excluded.begin(), package.excluded.end());
+  return tests;
+}
+
 std::vector<Invocation> plan_for(const Module& module, const Part& part) {
   std::vector<Invocation> plan;
   for (const Package& package : module.packages) {
     const std::string argument = module.argument_for(package);
     const Names chosen = package.tests_named_in(part);
     if (part.holds(package.id()) || pattern_for(chosen).size() >= longest_pattern) {
-      add_to_plan(plan, package.excluded.empty() ? "" : "-skip", package.excluded, package,
-                  argument);
+      const Names skipped = tests_to_skip(package, part);
+      add_to_plan(plan, skipped.empty() ? "" : "-skip", skipped, package, argument);
     } else if (!chosen.empty()) {
       add_to_plan(plan, "-run", chosen, package, argument);
     }

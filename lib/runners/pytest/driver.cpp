@@ -111,6 +111,8 @@ Command pytest_command(const Job& job, const Part& part, Pass pass, const fs::pa
       {"records", pass != Pass::unmeasured},
       {"backwards", pass == Pass::backwards},
       {"only", part.only ? nlohmann::json(*part.only) : nlohmann::json()},
+      {"is_whole", part.is_whole()},
+      {"except", part.except},
       {"shard", part.shard.index},
       {"shard_count", part.shard.count},
       {"exclude", job.suite.exclude.list()},
@@ -123,14 +125,17 @@ Command pytest_command(const Job& job, const Part& part, Pass pass, const fs::pa
       .environment = {{"PYTHONPATH", search_path_with(job.scratch / "plugin")},
                       {"TESTSIFT_PYTEST", job.put("settings.json", text)},
                       {"TESTSIFT_PARENT", ""}}};
+  // Otherwise the order of sets would make two passes differ for no reason, and an id such as
+  // `test[case0]` could name another case than it does in the map or in another shard.
+  if ((pass != Pass::unmeasured || !part.is_whole()) && std::getenv("PYTHONHASHSEED") == nullptr) {
+    command.environment["PYTHONHASHSEED"] = "0";
+  }
   if (pass == Pass::unmeasured) return command;
 
   // An empty cache also keeps --last-failed and --stepwise from leaving tests out.
   command.arguments =
       command.arguments + Arguments{"-o", "cache_dir=" + journals.string() + "/cache"};
   command.environment["PYTHONDONTWRITEBYTECODE"] = "1";
-  // Otherwise the order of sets would make the two passes differ for no reason.
-  if (std::getenv("PYTHONHASHSEED") == nullptr) command.environment["PYTHONHASHSEED"] = "0";
   return command;
 }
 
@@ -206,6 +211,6 @@ std::string_view function_of(std::string_view id) {
 
 }  // namespace
 
-extern const Driver pytest_driver = {"pytest", detect_pytest, record, run, function_of};
+extern const Driver pytest_driver = {"pytest", detect_pytest, record, run, function_of, as_it_is};
 
 }  // namespace testsift

@@ -7,13 +7,14 @@ needs more than Python, Go and Node is marked `all_runners`.
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
 import pytest
 
-from harness import Repo
+from harness import Repo, Result
 from histories import HISTORY, failing, report
 
 TESTS_FAILED = 1
@@ -34,6 +35,11 @@ class Fault:
             repo.edit(self.path, self.old, self.new)
         else:
             (repo.root / self.path).unlink()
+
+
+def count_run(result: Result) -> int:
+    """The number of tests that ran, from the summary."""
+    return sum(map(int, re.findall(r" ran (?:the whole suite, )?(\d+) test", result.err)))
 
 
 class RunnerContract:
@@ -99,6 +105,15 @@ class RunnerContract:
         result = recorded.testsift("run", fault.path, check=True)
         assert "whole suite" not in result.err, str(result)
 
-    def test_a_whole_run_is_green(self, recorded: Repo) -> None:
-        result = recorded.testsift("run", "--map", "../absent.db", check=True)
-        assert "whole suite" in result.err, str(result)
+    def test_a_whole_run_is_green_and_its_shards_add_up(self, recorded: Repo) -> None:
+        no_map = ("--map", "../absent.db")
+        whole = recorded.testsift("run", *no_map, check=True)
+        assert "whole suite" in whole.err, str(whole)
+        recorded.write({"Dockerfile": ""})
+        for flags in (no_map, ()):
+            shards = [
+                recorded.testsift("run", "--shard", shard, *flags, check=True)
+                for shard in ("1/2", "2/2")
+            ]
+            assert sum(map(count_run, shards)) == count_run(whole), "".join(map(str, shards))
+        assert all(map(count_run, shards)), "the map's durations must give each shard a test"

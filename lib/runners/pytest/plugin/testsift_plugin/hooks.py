@@ -32,7 +32,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
     options = early_config.known_args_namespace
     if SETTINGS["records"]:
         options.cov_source = []  # A thread has room for one trace function.
-    elif SETTINGS["only"] is not None:
+    elif not SETTINGS["is_whole"]:
         options.cov_fail_under = 0  # A part of the suite cannot reach the whole one's threshold.
     yield
 

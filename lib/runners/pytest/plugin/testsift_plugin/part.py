@@ -42,6 +42,8 @@ class Part:
         self._only = None if settings["only"] is None else set(settings["only"])
         self._files = {_file_of(test) for test in self._only or ()}
         self._folders = {str(up) for file in self._files for up in PurePosixPath(file).parents}
+        self._except = set(settings["except"])
+        self._is_whole: bool = settings["is_whole"]
         self._not_ours = set(settings["not_ours"])
         self._exclude: list[str] = settings["exclude"]
         self._shard: int = settings["shard"]
@@ -67,11 +69,13 @@ class Part:
     def _judge_file(self, file: str) -> bool:
         in_shard = zlib.crc32(os.fsencode(file)) % self._shard_count == self._shard
         asked_for = self._only is None or file in self._files
-        return in_shard and asked_for and not self._is_excluded(file)
+        return in_shard and asked_for and file not in self._except and not self._is_excluded(file)
 
     def _wants(self, test: str) -> bool:
-        asked_for = self._only is None or not self._only.isdisjoint(_names_for(test))
-        return asked_for and self._wants_file(_file_of(test)) and not self._is_excluded(test)
+        names = _names_for(test)
+        asked_for = self._only is None or not self._only.isdisjoint(names)
+        is_ours = asked_for and self._except.isdisjoint(names)
+        return is_ours and self._wants_file(_file_of(test)) and not self._is_excluded(test)
 
     def _write_results(self, tests: Iterable[str], outcome: str) -> None:
         self._journal.append("".join(format_line("result", test, outcome) for test in tests))
@@ -101,7 +105,7 @@ class Part:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        if self._only is not None or self._exclude or self._not_ours or self._shard_count > 1:
+        if not self._is_whole or self._exclude or self._not_ours:
             items[:] = [item for item in items if self._wants(self.id_of(item))]
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
