@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 pytest.register_assert_rewrite(
-    "harness", "histories", "python_projects", "runners.contract", "tiny"
+    "ci", "harness", "histories", "python_projects", "runners.contract", "tiny"
 )
 
 import tiny  # noqa: E402
