@@ -98,6 +98,22 @@ class Benchmark:
     def stats(self) -> Iterator[Row]:
         return self._query("`stats`", ["stats"], str(self._manifest.tests))
 
+    def report(self) -> Iterator[Row]:
+        self._ensure_map()
+        argv: Argv = [self._binary, "report"]
+        page = self._repo / ".testsift/report.html"
+
+        def write() -> Run:
+            result = run(argv, self._repo)
+            test = self._manifest.affected[self._sample][0]
+            require(test in page.read_text(), f"the page does not have {test}")
+            return result
+
+        comparison = compare(write, self._git_status, self._rounds)
+        work = f"`report` ({page.stat().st_size / 1e6:.1f} MB)"
+        yield ratio_row(work, "`git status`", comparison)
+        yield memory_row("`report`: peak RSS", peak_rss_mb(argv, self._repo), None)
+
     @property
     def _quick_rounds(self) -> int:
         return self._rounds * QUICK_ROUNDS_FACTOR
@@ -171,4 +187,5 @@ ROWS: dict[str, Callable[[Benchmark], Iterator[Row]]] = {
     "select-head": Benchmark.select_head,
     "explain": Benchmark.explain,
     "stats": Benchmark.stats,
+    "report": Benchmark.report,
 }

@@ -118,6 +118,12 @@ void declare(CLI::App& app, StatsOptions& options) {
   add_text_or_json(app, options.format);
 }
 
+void declare(CLI::App& app, ReportOptions& options) {
+  add_value(app, "-o,--output", "PATH", options.output,
+            "The page to write [.testsift/report.html]");
+  add_change_options(app, options.change);
+}
+
 void add_jobs(CLI::App& app, size_t& jobs) {
   app.add_option("-j,--jobs", jobs, "How many suites run at once [the cores, and at least 2]")
       ->type_name("N")
@@ -214,6 +220,7 @@ class CommandLine {
     add("backtest", "Measure the selection on past commits and seeded faults", backtest_command);
     add("stats", "Summarise the map", stats_command);
     add_history_commands();
+    add("report", "Write the map and the run history as one HTML page", report_command);
   }
 
   int run(int count, const char* const* arguments) {

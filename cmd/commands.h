@@ -62,6 +62,11 @@ struct StatsOptions {
   std::string format = "human";
 };
 
+struct ReportOptions {
+  ChangeOptions change;
+  std::string output;
+};
+
 struct InitOptions {};
 
 struct RecordOptions {
@@ -92,6 +97,7 @@ int select_command(const Workspace& workspace, const SelectOptions& options);
 int explain_command(const Workspace& workspace, const ExplainOptions& options);
 int stats_command(const Workspace& workspace, const StatsOptions& options);
 int backtest_command(const Workspace& workspace, const BacktestOptions& options);
+int report_command(const Workspace& workspace, const ReportOptions& options);
 int init_command(const Workspace& workspace, const InitOptions& options);
 int record_command(const Workspace& workspace, const RecordOptions& options);
 int run_command(const Workspace& workspace, const RunOptions& options);

@@ -25,4 +25,17 @@ std::string utf16_to_utf8(std::string_view bytes, std::string_view label) {
   return text;
 }
 
+std::string base64(std::span<const uint8_t> bytes) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string spelt;
+  for (size_t bit = 0; bit < bytes.size() * 8; bit += 6) {
+    const size_t at = bit / 8;
+    const unsigned pair = bytes[at] << 8 | (at + 1 < bytes.size() ? bytes[at + 1] : 0);
+    spelt += digits[pair >> (10 - bit % 8) & 63];
+  }
+  spelt.resize((spelt.size() + 3) / 4 * 4, '=');
+  return spelt;
+}
+
 }  // namespace testsift

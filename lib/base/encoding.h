@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -10,6 +12,9 @@ bool is_utf16(std::string_view bytes);
 
 // Converts text that starts with such a mark. Throws Failure, naming `label`, if it is broken.
 std::string utf16_to_utf8(std::string_view bytes, std::string_view label);
+
+// With padding.
+std::string base64(std::span<const uint8_t> bytes);
 
 inline std::string_view without_utf8_mark(std::string_view text) {
   constexpr std::string_view mark = "\xEF\xBB\xBF";

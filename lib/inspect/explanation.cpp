@@ -10,11 +10,6 @@
 namespace testsift {
 namespace {
 
-std::string_view describe(uint8_t touches) {
-  if ((touches & (Touches::lines | Touches::lineless)) != 0) return "ran";
-  return (touches & Touches::opened) != 0 ? "opened" : "loaded";
-}
-
 // Whether running `wide` runs the test `id`.
 bool stands_for(std::string_view wide, std::string_view id) {
   if (!id.starts_with(wide)) return false;
@@ -57,12 +52,17 @@ std::vector<TestExplanation::Cause> causes_of(const std::string& id, const Verdi
 
 }  // namespace
 
+std::string_view describe_touches(uint8_t touches) {
+  if ((touches & (Touches::lines | Touches::lineless)) != 0) return "ran";
+  return (touches & Touches::opened) != 0 ? "opened" : "loaded";
+}
+
 FileExplanation explain_file(const ImpactMap& map, const std::string& path) {
   const std::optional<NodeId> file = map.find_file(path);
   FileExplanation explanation{.path = path, .is_mapped = file.has_value()};
   if (!file) return explanation;
   map.for_each_toucher(*file, [&](TestId test, uint8_t touches) {
-    explanation.tests.push_back({std::string(map.test(test).id), describe(touches)});
+    explanation.tests.push_back({std::string(map.test(test).id), describe_touches(touches)});
   });
   for (const NodeId importer : map.importers(*file))
     explanation.importers.emplace_back(map.path(importer));
@@ -91,7 +91,7 @@ TestExplanation explain_test(const ImpactMap& map, const std::string& id, const 
       if (is_meant[test]) all_touches |= touches;
     });
     if (all_touches != 0)
-      explanation.files.push_back({std::string(map.path(file)), describe(all_touches)});
+      explanation.files.push_back({std::string(map.path(file)), describe_touches(all_touches)});
   }
   return explanation;
 }

@@ -11,9 +11,12 @@
 
 namespace testsift {
 
+// "ran", "opened" or "loaded".
+std::string_view describe_touches(uint8_t touches);
+
 struct Tie {
   std::string name;      // A test, or a file.
-  std::string_view how;  // "ran", "opened" or "loaded".
+  std::string_view how;  // From `describe_touches`.
 };
 
 struct FileExplanation {

@@ -24,19 +24,13 @@ constexpr size_t calls_per_tolerated_oddity = 20;
 }
 
 std::string md5_base64(std::string_view text) {
-  std::array<uint8_t, MD5_DIGEST_LENGTH + 1> digest{};
+  std::array<uint8_t, MD5_DIGEST_LENGTH> digest{};
   MD5_CTX context;
   MD5Init(&context);
   MD5Update(&context, reinterpret_cast<const uint8_t*>(text.data()), text.size());
   MD5Final(digest.data(), &context);
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string spelt;
-  for (unsigned bit = 0; bit < MD5_DIGEST_LENGTH * 8; bit += 6) {
-    const unsigned pair = digest[bit / 8] << 8 | digest[bit / 8 + 1];
-    spelt += digits[pair >> (10 - bit % 8) & 63];
-  }
-  return spelt;
+  const std::string spelt = base64(digest);
+  return spelt.substr(0, spelt.find('='));
 }
 
 }  // namespace

@@ -89,6 +89,11 @@ const CodeInfo& info_of(Code code) {
   return *std::ranges::find(codes, code, &CodeInfo::code);
 }
 
+std::optional<Code> code_named(std::string_view name) {
+  const auto* const found = std::ranges::find(codes, name, &CodeInfo::name);
+  return found == codes.end() ? std::nullopt : std::optional(found->code);
+}
+
 std::string Reason::message() const {
   const std::string_view meaning = info_of(code).meaning;
   return detail.empty() ? std::string(meaning) : fmt::format("{} ({})", meaning, detail);

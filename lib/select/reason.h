@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -60,6 +61,7 @@ struct CodeInfo {
 };
 
 const CodeInfo& info_of(Code code);
+std::optional<Code> code_named(std::string_view name);
 
 inline bool runs_whole(Code code) {
   return code <= Code::cannot_format;

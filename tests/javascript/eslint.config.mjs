@@ -7,4 +7,10 @@ export default [
     languageOptions: { globals: globals.node },
     rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" },
   },
+  {
+    // The report's scripts share one scope, in which tsc finds undefined names.
+    files: ["formats/report/page/*.js"],
+    languageOptions: { sourceType: "script" },
+    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
+  },
 ];
