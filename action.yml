@@ -148,6 +148,7 @@ runs:
         SIFT_ARGUMENTS: ${{ inputs.arguments }}
         SIFT_COMMAND: ${{ inputs.command }}
         SIFT_FALLBACK: ${{ inputs.fallback }}
+        SIFT_MAP: ${{ steps.decide.outputs.map }}
         SIFT_SHADOW: ${{ inputs.shadow }}
         SIFT_SHARD: ${{ inputs.shard }}
         SIFT_SINCE: ${{ steps.decide.outputs.since }}

@@ -33,6 +33,12 @@ state_folder() {
   root=$(git rev-parse --show-toplevel) && echo "$root/.testsift"
 }
 
+# With this as the map, everything runs, and the history is still the usual one.
+absent_map() {
+  local state
+  state=$(state_folder) && echo "$state/absent.db"
+}
+
 deepen() {
   as_text "$GITHUB_ACTION_PATH/examples/ci/deepen" "$@"
 }

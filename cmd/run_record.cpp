@@ -44,7 +44,10 @@ RunRecord::RunRecord(const Workspace& workspace, const Rules& rules, const Suite
       path_(workspace.history_path()),
       tree_(workspace.repository(), rules, workspace.map_to_read()),
       past_(read_past(path_)),
-      run_{.commit = tree_.commit(), .content = tree_.content(), .variant = current_variant(), .shard = shard} {
+      run_{.commit = tree_.commit(),
+           .content = tree_.content(),
+           .variant = current_variant(),
+           .shard = shard} {
   if (!options.forwarded.empty()) {
     run_.arguments = fmt::format("{:016x}", hash_bytes(encoded(options.forwarded)));
   }

@@ -45,7 +45,8 @@ void print_summary(const SuiteRuns& runs, const Verdict& verdict, Shard shard) {
   std::vector<std::string> lines = {"summary"};
   for (const auto& [suite, run] : runs) {
     const SuiteVerdict& known = verdict.suites[suite];
-    lines.push_back(fmt::format("  {:<{}}  {}", known.name, width, text_of(run, known.test_count, shard)));
+    lines.push_back(
+        fmt::format("  {:<{}}  {}", known.name, width, text_of(run, known.test_count, shard)));
     for (const std::string& id : run.quarantined) {
       lines.push_back(fmt::format("  {:<{}}  failed in quarantine: {}", "", width, id));
     }

@@ -38,9 +38,8 @@ std::string text_of(const TestName& test) {
 }
 
 std::string savings_of(const Workload& workload) {
-  const std::string skipped =
-      fmt::format("skipped {} of {}", workload.tests - workload.selected_tests,
-                  counted(workload.tests, "test"));
+  std::string skipped = fmt::format("skipped {} of {}", workload.tests - workload.selected_tests,
+                                    counted(workload.tests, "test"));
   if (workload.microseconds == 0) return skipped;
   const uint64_t saved = workload.microseconds - workload.selected_microseconds;
   return fmt::format("{}, saved {} of {} ({}%)", skipped, duration_text(saved),

@@ -22,9 +22,9 @@ struct FailingTest {
   }
 };
 
-// What is failing after `runs`, if `before` was failing ahead of them. Sorted by variant and test.
-// A run without its results is passed over, since what it cleared is unknown.
-std::vector<FailingTest> failing_after(std::span<const StoredRun> runs,
+// What is failing after `runs`, if `before` was after the first `known` of them. Sorted by variant
+// and test. A run without its results is passed over, since what it cleared is unknown.
+std::vector<FailingTest> failing_after(std::span<const StoredRun> runs, size_t known = 0,
                                        std::vector<FailingTest> before = {});
 
 }  // namespace testsift

@@ -142,7 +142,7 @@ class Writer {
     // Usually the old runs are all still there, ahead of the new ones, and need not be read again.
     const bool only_grew =
         history.runs().size() >= known && checksum_of(history.runs().first(known)) == checksum;
-    contents.failing = only_grew ? failing_after(history.runs().subspan(known), contents.failing)
+    contents.failing = only_grew ? failing_after(history.runs(), known, contents.failing)
                                  : failing_after(history.runs());
     replace(contents);
     return added;

@@ -35,13 +35,13 @@ std::optional<Run> last_selecting_run(const History& history) {
 }  // namespace
 
 ReportContent gather_report(const ImpactMap& map, const Rules& rules, const History& history,
-                     const ProgressListener& listener) {
+                            const ProgressListener& listener) {
   ReportContent report{.header = map.header(),
-                .impact = measure_impact(map, rules, listener),
-                .last_run = last_selecting_run(history),
-                .runs = history.runs().size(),
-                .accuracy = accuracy_of(history),
-                .flaky = flaky_tests(history)};
+                       .impact = measure_impact(map, rules, listener),
+                       .last_run = last_selecting_run(history),
+                       .runs = history.runs().size(),
+                       .accuracy = accuracy_of(history),
+                       .flaky = flaky_tests(history)};
   fill_in_durations(report.impact.tests, history);
   if (has_coverage(map.header())) report.untested = gather_stats(map, rules).untouched_sources;
   return report;

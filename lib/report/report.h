@@ -28,6 +28,6 @@ struct ReportContent {
 
 // Leaves `verdict` to the caller. A test with no duration in the map takes the history's.
 ReportContent gather_report(const ImpactMap& map, const Rules& rules, const History& history,
-                     const ProgressListener& listener);
+                            const ProgressListener& listener);
 
 }  // namespace testsift

@@ -34,7 +34,8 @@ CaseNamer generic_namer(const ReportPlace& place) {
 
 }  // namespace
 
-FileFinder::FileFinder(const Checkout& checkout, const Suite& suite, Spelling spell) : checkout_(&checkout) {
+FileFinder::FileFinder(const Checkout& checkout, const Suite& suite, Spelling spell)
+    : checkout_(&checkout) {
   const std::string root = suite.root.value_or("");
   for (const std::string& file : checkout.files) {
     if (!is_under(file, root) || suite.exclude.matches(file)) continue;

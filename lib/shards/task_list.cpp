@@ -51,7 +51,8 @@ std::vector<Task> TaskList::finish(uint32_t suite,
     // A file or function sorts just before its tests, which then take its place.
     if (!tasks.empty() && stands_for(tasks.back().lineage, lineage)) tasks.pop_back();
     const bool is_unknown = tally.measured + tally.unmeasured == 0;
-    const uint64_t time = is_unknown ? a_file : tally.microseconds + (tally.unmeasured * a_test);
+    const uint64_t guess = lineage.back() == lineage.front() ? a_file : a_test;
+    const uint64_t time = is_unknown ? guess : tally.microseconds + (tally.unmeasured * a_test);
     tasks.push_back({.suite = suite,
                      .lineage = lineage,
                      .microseconds = std::max<uint64_t>(time, 1),

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <set>
+#include <span>
 
 #include "lib/model/impact_map.h"
 #include "lib/record/test_results.h"

@@ -1,17 +1,17 @@
-"""`report`, with its page opened in Chromium. A page that errs or makes a request fails its test."""
+"""`report`, with its page in Chromium. A page that errs or makes a request fails its test."""
 
 from __future__ import annotations
 
 import json
 import os
-import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Browser, Page, expect, sync_playwright
+from playwright.sync_api import Browser, Page, expect
 
 import tiny
+from browser import chromium
 from harness import CANNOT_RUN, Repo
 from runners.contract import TESTS_FAILED
 
@@ -21,11 +21,8 @@ Opener = Callable[..., Page]
 
 @pytest.fixture(scope="module")
 def browser() -> Iterator[Browser]:
-    chromium = shutil.which("chromium")
-    assert chromium, "chromium is not on PATH: use tests/run"
-    with sync_playwright() as playwright:
-        no_hosts = "--host-resolver-rules=MAP * ~NOTFOUND"
-        yield playwright.chromium.launch(executable_path=chromium, args=[no_hosts])
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture
@@ -148,7 +145,7 @@ def test_a_large_folder_works_by_keyboard_on_a_narrow_screen(
     page.reload()
     assert page.locator(".tile").count() < 20
 
-    page.get_by_role("link", name="All files").focus()
+    page.get_by_role("link", name="All files", exact=True).focus()
     for key in ("Tab", "ArrowDown", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#crumbs a")).to_have_count(3)
@@ -165,7 +162,7 @@ def test_a_large_folder_works_by_keyboard_on_a_narrow_screen(
     assert page.evaluate("() => document.documentElement.scrollWidth") == 340
 
 
-# The map is not told that test_secret reads quick.txt.
+# The map is not told that test_secret reads quick.txt, and the source does not spell its name.
 PROJECT_WITH_A_SECRET = {
     "pytest.ini": "[pytest]\n",
     "quick.txt": "good",
@@ -173,12 +170,15 @@ PROJECT_WITH_A_SECRET = {
     "test_all.py": """\
 import os, time, pytest
 
+def read(name):
+    return open(f"{name}.txt").read()
+
 def test_quick():
-    assert open("quick.txt").read()
+    assert read("quick")
 
 def test_secret():
     time.sleep(0.3)
-    assert open("slow.txt").read() and "good" in open("quick.txt").read()
+    assert read("slow") and "good" in read("quick")
 
 @pytest.mark.parametrize("_", ["</script>"])
 def test_moody(_):
@@ -228,7 +228,9 @@ def test_the_page_is_no_change_and_overwrites_nothing_through_a_link(mapped: Rep
 
 def test_only_a_named_base_must_exist(mapped: Repo) -> None:
     assert mapped.testsift("report", "--since", "nowhere").code == CANNOT_RUN
-    result = mapped.testsift("report", check=True, env={"GITHUB_BASE_REF": "nowhere"})
+    mapped.git("checkout", "--quiet", "--orphan", "unrelated")
+    mapped.commit()
+    result = mapped.testsift("report", check=True)
     assert "leaves out the checkout's change" in result.err
 
 

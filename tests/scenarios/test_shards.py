@@ -10,6 +10,7 @@ import pytest
 
 import tiny
 from harness import CANNOT_RUN, RUN_ALL, Repo, Result
+from histories import HISTORY, report
 from runners.contract import TESTS_FAILED
 
 # Each test writes its id to a log, which shows what really ran.
@@ -159,6 +160,51 @@ def test_a_failure_stays_in_its_shard_on_a_retry(project: Repo) -> None:
     assert [run(project, f"{i}/2", code=TESTS_FAILED) for i in (1, 2)] == first
 
 
+def fail_once(repo: Repo, file: str) -> None:
+    repo.edit(file, "    pass", "    assert 0")
+    run(repo, "1/1", code=TESTS_FAILED)
+    repo.git("checkout", file)
+
+
+def test_a_test_that_is_still_failing_runs_in_one_shard(project: Repo) -> None:
+    fail_once(project, "test_other.py")
+    edit_double(project)
+    expected = sorted([*DOUBLE, "test_other.py::test_other"])
+    assert joined(shard.lines for shard in select_all(project, 3)) == expected
+    assert joined(run_all(project, 3)) == expected
+    assert report(project, "runs")["failing"] == []
+
+
+def test_shards_forget_a_failed_test_that_was_never_merged(project: Repo) -> None:
+    project.edit("test_other.py", "test_other", "test_draft")
+    fail_once(project, "test_other.py")
+    assert joined(run_all(project, 2)) == ["test_other.py::test_other"]
+    project.expect([])
+
+
+def test_a_quarantined_failure_brings_in_no_other_shards_tests(project: Repo) -> None:
+    project.write({"../quarantine.json": json.dumps({"quarantine": [DOUBLE[1]]})})
+    project.edit("calc.py", "2 * x", "2 * x + (x == 1)")
+    shards = run_all(project, 2, "--config", "../quarantine.json")
+    assert joined(map(set, shards)) == sorted(DOUBLE)
+
+
+def test_shadow_shards_run_everything_and_make_one_sample(project: Repo) -> None:
+    edit_double(project)
+    assert joined(run_all(project, 3, "--shadow")) == sorted(ALL)
+    [change] = report(project, "accuracy")["changes"]
+    work = change["workload"]
+    assert (change["runs"], work["tests"], work["selected_tests"]) == (3, len(ALL), len(DOUBLE))
+
+
+def test_shards_agree_on_the_backstop(project: Repo) -> None:
+    project.write({"../every.json": '{"full_suite_every": 2}'})
+    edit_double(project)
+    for expected in (DOUBLE, ALL, DOUBLE):
+        project.commit()
+        assert joined(run_all(project, 2, "--config", "../every.json")) == sorted(expected)
+
+
 def test_a_job_with_another_map_than_the_matrix_runs_every_shard(project: Repo) -> None:
     edit_double(project)
     jobs = project.select("--matrix", "0.01", "--max-jobs", "2", check=True).json["include"]
@@ -176,9 +222,9 @@ def test_durations_come_from_a_history_only_if_it_is_a_named_copy(project: Repo)
     project.git("checkout", "test_other.py")
     assert [shard.lines for shard in select_all(project, 2)] == by_count
 
-    project.expect(CANNOT_RUN, "--shard", "1/2", "--durations", ".testsift/history.db")
+    project.expect(CANNOT_RUN, "--shard", "1/2", "--durations", HISTORY)
     project.expect(CANNOT_RUN, "--shard", "1/2", "--durations", "../durations.db")
-    project.run("cp", ".testsift/history.db", "../durations.db")
+    project.run("cp", HISTORY, "../durations.db")
     by_time = select_all(project, 2, "--durations", "../durations.db")
     assert any(s.runs(ALL[8]) and not any(map(s.runs, DOUBLE)) for s in by_time)
     assert joined(run_all(project, 2, *NO_MAP, "--durations", "../durations.db")) == sorted(ALL)

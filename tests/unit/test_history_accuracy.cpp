@@ -47,7 +47,9 @@ TEST(Accuracy, AMissThatPassedOnTheSameContentIsMarked) {
 
 TEST(Accuracy, TheBoundIsClopperPearsons) {
   const auto bound = [](size_t misses, size_t trials) {
-    return Accuracy{.failing_trials = trials, .trials_with_a_miss = misses}.miss_rate_bound().value();
+    return Accuracy{.failing_trials = trials, .trials_with_a_miss = misses}
+        .miss_rate_bound()
+        .value();
   };
   EXPECT_NEAR(bound(0, 59), 0.0495, 1e-4);
   EXPECT_NEAR(bound(1, 10), 0.3942, 1e-4);

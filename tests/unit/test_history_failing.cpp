@@ -52,8 +52,20 @@ TEST(FailingTests, ATestSeemsGoneOnceItsFileRunsGreenWithoutIt) {
   EXPECT_TRUE(seems_gone_after(sibling));
   EXPECT_FALSE(seems_gone_after(run_of({{"f::b", failed}})));
   EXPECT_FALSE(seems_gone_after(run_of({{"g::b", passed}})));
-  sibling.run.shard = {0, 2};
-  EXPECT_FALSE(seems_gone_after(sibling));
+}
+
+TEST(FailingTests, ShardsShowThatATestIsGoneOnlyTogether) {
+  const auto seems_gone_after = [](Outcome outcome, uint32_t index, const std::string& content) {
+    NewRun first = run_of({{"f::b", passed}});
+    NewRun second = run_of({{"f::c", outcome}}, content);
+    first.run.shard = {0, 2};
+    second.run.shard = {index, 2};
+    return after({run_of({{"f::a", failed}}), first, second}).at(0).seems_gone;
+  };
+  EXPECT_TRUE(seems_gone_after(passed, 1, "content"));
+  EXPECT_FALSE(seems_gone_after(failed, 1, "content"));
+  EXPECT_FALSE(seems_gone_after(passed, 0, "content"));
+  EXPECT_FALSE(seems_gone_after(passed, 1, "other"));
 }
 
 }  // namespace

@@ -18,7 +18,8 @@ constexpr HistoryLimits tight = {.runs = 1500, .results = 600};
 
 Bytes bytes_of(const History& history) {
   Bytes bytes;
-  for (const StoredRun& run : history.runs()) bytes.emplace_back(run.packed_run, run.packed_results);
+  for (const StoredRun& run : history.runs())
+    bytes.emplace_back(run.packed_run, run.packed_results);
   return bytes;
 }
 

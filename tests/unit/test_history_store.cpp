@@ -12,7 +12,8 @@ namespace {
 class HistoryFile : public testing::Test {
  protected:
   HistoryFile() {
-    append_to_history(path, {run_of({{"t::a", Outcome::failed}}), run_of({{"t::b", Outcome::passed}})});
+    append_to_history(path,
+                      {run_of({{"t::a", Outcome::failed}}), run_of({{"t::b", Outcome::passed}})});
   }
 
   ScratchFolder folder;

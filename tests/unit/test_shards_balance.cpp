@@ -33,7 +33,10 @@ TEST(Balance, ComesWithinFivePercentOnSkewedWeights) {
     Loads sums(loads.size());
     for (size_t item = 0; item < weights.size(); ++item) sums.at(homes[item]) += weights[item];
     EXPECT_EQ(sums, loads) << seed;
-    EXPECT_LE(std::ranges::max(sums) * 100, least * 105) << seed;
+    // Two of the N + 1 heaviest must share one of the N bins.
+    std::ranges::sort(weights, std::greater<>());
+    const uint64_t bound = std::max(least, weights[loads.size() - 1] + weights[loads.size()]);
+    EXPECT_LE(std::ranges::max(sums) * 100, bound * 105) << seed;
   }
 }
 

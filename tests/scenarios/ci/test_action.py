@@ -96,6 +96,12 @@ def test_trouble_of_any_kind_runs_everything(hub: GitHub) -> None:
         assert hub.origin.take_log() == EVERY_TEST
 
 
+def test_on_the_base_branch_itself_everything_runs(hub: GitHub) -> None:
+    job = hub.run_action(Event("push"))
+    assert (job.passed, job.outputs["decision"]) == (True, "all"), job
+    assert hub.origin.take_log() == EVERY_TEST
+
+
 def test_a_cache_that_is_down_or_damaged_runs_everything(hub: GitHub) -> None:
     event = pull(hub, DOUBLE)
     for entry in hub.cache.entries:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 
+from browser import chromium
 from ci.github import Event, GitHub, Job
 from harness import PROJECT
 from runners.javascript import PACKAGES
 
-# No recording sees a test ask for a file's size, and prose is ignored. That is the planted miss.
+# The planted miss: prose is ignored, no recording sees a test ask for a file's size, and the source
+# does not spell the file's name.
 TERMS_TEST = "service/tests/test_terms.py::test_terms_are_written"
 ADDITIONS = {
     "ci/setup": f'#!/bin/sh\nln -s "{PACKAGES}" web/node_modules\n',
@@ -17,7 +19,7 @@ ADDITIONS = {
 import os
 
 def test_terms_are_written():
-    assert os.path.getsize("../TERMS.md") > 0
+    assert os.path.getsize(f"../{'terms'.upper()}.md") > 0
 """,
 }
 TESTS_BY_SUITE = {"service": 5, "web": 2, "worker": 2}
@@ -81,7 +83,13 @@ def test_the_whole_cycle(github: GitHub) -> None:
     accuracy = update.workspace.testsift("history", "accuracy", "--format=json").json
     assert (accuracy["failures"], accuracy["misses"]) == (1, 1), accuracy
     assert TERMS_TEST in update.summary
-    assert github.artifacts.newest("testsift-report").run == github.run_id
+    report = github.artifacts.newest("testsift-report")
+    assert report.run == github.run_id
+    origin.write({"../report.html": report.content})
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto((origin.root.parent / "report.html").as_uri())
+        assert page.locator("#shadow .row code").first.text_content() == TERMS_TEST
 
     # The next pull request has no drift. The missed test runs until it is seen to pass.
     plan, shards, check = pull_request(

@@ -89,7 +89,8 @@ class RunnerContract:
         self.faults["body"].apply(recorded)
         assert recorded.testsift("run", "--shadow").code == TESTS_FAILED
         accuracy = report(recorded, "accuracy")
-        assert accuracy["failures"] > accuracy["misses"] == 0
+        assert failing(recorded)
+        assert (accuracy["runs"], accuracy["misses"]) == (1, 0)
         assert accuracy["workload"]["seconds"] > 0
 
         own = recorded.root / ".testsift.json"
