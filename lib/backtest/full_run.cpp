@@ -21,6 +21,7 @@ Arguments keep_going(std::string_view runner) {
   if (runner == "pytest") return {"--continue-on-collection-errors", "--maxfail=0", "--tb=line"};
   if (runner == "jest" || runner == "vitest") return {"--bail=0"};
   if (runner == "nextest") return {"--no-fail-fast"};
+  if (runner == "maven") return {"-Dmaven.test.failure.ignore=true"};
   return {};
 }
 
@@ -47,15 +48,17 @@ void require_own_source(const Evidence& evidence, const Suite& suite, const Chec
       "make them load the code from the folder that they run in, as PYTHONPATH=src does");
 }
 
-SuiteTruth truth_of(const Evidence& evidence) {
-  SuiteTruth truth;
+SuiteTruth truth_of(TestResults tests, bool runner_failed) {
+  const auto failed = [](const auto& test) { return is_failure(test.second.outcome); };
+  return {.is_red = runner_failed || std::ranges::any_of(tests, failed), .tests = std::move(tests)};
+}
+
+TestResults results_in(const Evidence& evidence) {
+  TestResults tests;
   for (const EvidenceLog& log : evidence.logs) {
-    for (const auto& [test, result] : log.results) {
-      truth.tests[std::string(log.tests()[test])] = result;
-      truth.is_red |= is_failure(result.outcome);
-    }
+    for (const auto& [test, result] : log.results) tests[std::string(log.tests()[test])] = result;
   }
-  return truth;
+  return tests;
 }
 
 }  // namespace
@@ -71,9 +74,8 @@ Truth run_everything(const Repository& repository, const Rules& rules, int conso
   Truth truth;
   for (const auto& [suite, attempt] : attempts) {
     // A fault can stop a driver too, as when a package can no longer be listed.
-    truth.suites[rules.suites[suite].name] = {
-        .is_red = attempt.failure || reports[suite].status != 0,
-        .tests = std::move(reports[suite].results)};
+    truth.suites[rules.suites[suite].name] =
+        truth_of(std::move(reports[suite].results), attempt.failure || reports[suite].status != 0);
   }
   return truth;
 }
@@ -89,7 +91,7 @@ Truth record_everything(const Repository& repository, const Rules& rules, int co
   Truth truth;
   for (size_t suite = 0; suite < evidence.size(); ++suite) {
     require_own_source(evidence[suite], rules.suites[suite], checkout, rules);
-    truth.suites[rules.suites[suite].name] = truth_of(evidence[suite]);
+    truth.suites[rules.suites[suite].name] = truth_of(results_in(evidence[suite]), false);
   }
   build_map({repository, snapshot, rules, map_path, {}, {}}, evidence);
   return truth;

@@ -353,6 +353,50 @@ def test_other_runners(repo: Repo, files: dict[str, str], source: str) -> None:
     assert all("tax" in test for trial in report["trials"] for test in trial["failing"])
 
 
+def test_build_config_of_one_suite_spares_the_other(repo: Repo) -> None:
+    start(
+        repo,
+        {f"api/{path}": text for path, text in SHOP.items()}
+        | {f"web/{path}": text for path, text in NODE.items()},
+    )
+    repo.edit("web/package.json", "{", '{"private": true, ')
+    repo.commit()
+
+    (trial,) = backtest(repo)["trials"]
+
+    assert (trial["touches_always_run"], trial["selected"]["tests"], trial["tests"]) == (True, 2, 4)
+
+
+@pytest.mark.parametrize(
+    "make", ["git clone --depth 2 file://$PWD", "git worktree add -d"], ids=["shallow", "worktree"]
+)
+def test_other_forms_of_checkout(shop: Repo, make: str) -> None:
+    shop.commit("Nothing")
+    shop.sh(f"{make} '../my copié'")
+
+    (trial,) = backtest(shop, "-C", "../my copié/src")["trials"]
+
+    assert (trial["selected"]["tests"], trial["tests"]) == (0, 2)
+
+
+def test_a_submodule_is_at_each_commits_version(repo: Repo) -> None:
+    data = Repo(repo.root.parent / "data")
+    data.start({"answer": "1"})
+    reader = "def test_answer():\n    assert open('data/answer').read() == '1'\n"
+    start(repo, {"pytest.ini": "[pytest]\n", "tests/test_answer.py": reader})
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "../data")
+    repo.commit()
+    repo.sh("printf 2 >data/answer && git -C data commit -am Two")
+    repo.commit("Break it")
+    repo.sh("git -C data checkout HEAD~")
+    repo.commit("Mend it")
+
+    report = backtest(repo, commits=2)
+
+    failing = [trial["failing"] for trial in report["trials"]]
+    assert failing == [[], ["tests/test_answer.py::test_answer"]]
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
