@@ -16,6 +16,9 @@ from table import duration, table_line
 STATE = ".testsift/backtest"
 PROBE = Path(__file__).with_name("testmon_probe.py")
 LEAST_SPEEDUP = 20
+# pytest's exit codes.
+RAN_TO_THE_END = (0, 1)
+ANY_BUT_A_CRASH = (0, 1, 2, 4, 5)
 
 Trial = dict[str, Any]
 
@@ -66,7 +69,7 @@ class Arena:
         if patch:
             run(["git", "apply", "--allow-empty", patch], self.tree)
 
-    def pytest(self, data: Path, answer: Path, *flags: str) -> None:
+    def pytest(self, data: Path, answer: Path, codes: Sequence[int], *flags: str) -> None:
         search_path = filter(None, [str(self.scratch), os.environ.get("PYTHONPATH")])
         settings = [
             f"TESTMON_DATAFILE={data}",
@@ -75,7 +78,7 @@ class Arena:
         ]
         # Unforced, testmon selects everything in a project whose settings have `-m`.
         command = ["python", "-m", "pytest", "-p", PROBE.stem, "--testmon-forceselect", *flags]
-        run(["env", *settings, *command], self.tree, codes=range(6))
+        run(["env", *settings, *command], self.tree, codes)
 
     def recording(self, commit: str) -> Path:
         """A folder with testmon's database of a commit, and the tests that went into it."""
@@ -84,8 +87,7 @@ class Arena:
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
             self.check_out(commit)
-            self.pytest(folder / "data", folder / "draft.json")
-            require((folder / "data").exists(), "testmon did not run: pip install pytest-testmon")
+            self.pytest(folder / "data", folder / "draft.json", RAN_TO_THE_END)
             (folder / "draft.json").rename(folder / "tests.json")
         return folder
 
@@ -97,7 +99,7 @@ class Arena:
             copy = self.scratch / "recording"
             shutil.rmtree(copy, ignore_errors=True)
             shutil.copytree(recording, copy, ignore=shutil.ignore_patterns("*.json"))
-            self.pytest(copy / "data", path, "--collect-only")
+            self.pytest(copy / "data", path, ANY_BUT_A_CRASH, "--collect-only")
         if not path.exists():  # pytest no longer starts, which shows the fault.
             return Choice(1, 0, 0)
         answer = json.loads(path.read_text())

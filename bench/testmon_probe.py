@@ -8,9 +8,22 @@ from typing import Any
 answer: dict[str, Any] = {"unloadable": []}
 
 
-def pytest_sessionstart() -> None:
+def hide_files_without_extension(testmon: Any) -> None:
+    """testmon 2.2.0 crashes when a test has run one, as a template of jinja's tests is."""
+    fingerprint = testmon.get_tests_fingerprints
+    testmon.get_tests_fingerprints = lambda covered, reports: fingerprint(
+        {
+            test: {path: lines for path, lines in files.items() if "." in path}
+            for test, files in covered.items()
+        },
+        reports,
+    )
+
+
+def pytest_sessionstart(session: Any) -> None:
     # testmon decides while pytest is configured. Collecting is work that any run has to do.
     answer["cpu"] = sum(os.times()[:4])
+    hide_files_without_extension(session.config.testmon_data)
 
 
 def pytest_collectreport(report: Any) -> None:
