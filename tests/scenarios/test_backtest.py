@@ -116,8 +116,8 @@ def test_commits_are_replayed_and_those_to_build_config_are_counted_apart(shop: 
     assert cures.keys() == {"data.bin", "requirements.txt"}
 
     cure = cures["data.bin"].partition(", or ")[0]
-    shop.write({"../cured.json": f"{{{cure}}}"})
-    assert backtest(shop, "--config", "../cured.json")["trials"][0]["selected"]["tests"] == 0
+    shop.write({".testsift.json": f"{{{cure}}}"})  # It need not be committed.
+    assert backtest(shop)["trials"][0]["selected"]["tests"] == 0
 
 
 def test_faults_of_every_kind_break_tests_and_none_is_missed(shop: Repo) -> None:
