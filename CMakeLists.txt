@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(testsift VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TESTSIFT_TESTS "Build the unit tests" OFF)
+option(TESTSIFT_COMPANION "Build testsift-companion, which needs XGBoost and libcurl" OFF)
 option(TESTSIFT_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -62,7 +63,8 @@ add_job(changes lib/changes select merge)
 add_job(config config runners nlohmann_json::nlohmann_json)
 embed_files(config "${PROJECT_SOURCE_DIR}/config/defaults.json" "${PROJECT_SOURCE_DIR}/config/schema.json")
 add_job(inspect lib/inspect select)
-add_job(output_formats formats/output history inspect runners nlohmann_json::nlohmann_json)
+add_job(rank lib/rank backtest)
+add_job(output_formats formats/output rank inspect runners nlohmann_json::nlohmann_json)
 add_job(report lib/report inspect history)
 add_job(report_format formats/report report output_formats PkgConfig::md)
 file(GLOB report_page CONFIGURE_DEPENDS formats/report/page/*.html formats/report/page/*.css formats/report/page/*.js)
@@ -76,6 +78,14 @@ target_compile_definitions(testsift PRIVATE TESTSIFT_VERSION="${PROJECT_VERSION}
 target_link_libraries(testsift PRIVATE backtest_formats shards changes config coverage_formats report_format CLI11::CLI11)
 
 include(cmake/Recording.cmake)
+
+if(TESTSIFT_COMPANION)
+  pkg_check_modules(companion_libraries REQUIRED IMPORTED_TARGET xgboost libcurl)
+  file(GLOB companion_sources CONFIGURE_DEPENDS companion/*.cpp)
+  add_executable(testsift-companion ${companion_sources})
+  target_link_libraries(testsift-companion PRIVATE store PkgConfig::companion_libraries
+                        nlohmann_json::nlohmann_json)
+endif()
 
 if(TESTSIFT_TESTS)
   enable_testing()

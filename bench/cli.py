@@ -13,6 +13,7 @@ from evidence import WRITERS
 from generated import ROWS, Benchmark
 from measure import BenchmarkError, progress
 from projects import GoProject, JestProject, Project, measure_project
+from ranking import measure_ranking
 from rival import compare_with_testmon
 from shards import measure_shards
 from table import Row, table_head
@@ -41,6 +42,10 @@ def parse_arguments() -> argparse.Namespace:
     go = commands.add_parser("go", help="compare with `go list` on a Go module")
     jest = commands.add_parser("jest", help="compare with `jest --findRelatedTests`")
     testmon = commands.add_parser("testmon", help="compare with pytest-testmon on backtests")
+    ranking = commands.add_parser("ranking", help="measure the order of tests on backtests")
+    ranking.add_argument("checkouts", type=absolute, nargs="+", help="where `backtest` has run")
+    ranking.add_argument("--real", type=int, default=0, help="faults to run for real in each")
+    ranking.add_argument("--binary", type=absolute, default=DEFAULT_BINARY)
     shards = commands.add_parser("shards", help="compare shards with pytest-split's")
     shards.add_argument("checkout", type=absolute, help="a clean checkout of a pytest suite")
     shards.add_argument("--binary", type=absolute, default=DEFAULT_BINARY)
@@ -114,6 +119,8 @@ def dispatch(options: argparse.Namespace) -> int:
         return print_table(monorepo_rows(options, space)) if options.command == "monorepo" else 0
     if options.command == "testmon":
         return 0 if compare_with_testmon(options.binary, options.checkouts) else MISSED
+    if options.command == "ranking":
+        return print_table(measure_ranking(options.binary, options.checkouts, options.real))
     if options.command == "shards":
         return print_table(measure_shards(options.binary, options.checkout))
     project: Project = (

@@ -38,6 +38,7 @@ class Run:
     stdout: str
     wall: float
     cpu: float
+    stderr: str = ""
 
 
 def children_cpu() -> float:
@@ -54,7 +55,7 @@ def run(argv: Argv, cwd: Path, codes: Sequence[int] = (0,)) -> Run:
         done.returncode in codes,
         f"`{' '.join(map(str, argv))}` exited with {done.returncode} in {cwd}\n{stderr}",
     )
-    return Run(done.returncode, done.stdout.decode(), wall, cpu)
+    return Run(done.returncode, done.stdout.decode(), wall, cpu, stderr)
 
 
 def output_of(argv: Argv, cwd: Path) -> str:

@@ -143,12 +143,38 @@ void declare(CLI::App& app, RecordOptions& options) {
   add_jobs(app, options.jobs);
 }
 
+CLI::Option* add_budget(CLI::App& app, std::string& budget) {
+  return add_value(app, "--budget", "TIME|SHARE", budget,
+                   "Defer the selected tests that do not fit in a time (30s) or a share (33%)");
+}
+
+void declare(CLI::App& app, RankOptions& options) {
+  add_change_options(app, options.change);
+  app.add_option("--format", options.format, "How to print it [plain, or with a budget human]")
+      ->check(CLI::IsMember({"plain", "human", "json"}));
+  add_value(app, "--suite", "NAME", options.suite, "Rank this suite's tests only");
+  add_budget(app, options.budget);
+  app.add_option("FILE", options.files, "Take these files as the change, each changed throughout");
+}
+
+void declare(CLI::App& app, TrainOptions& options) {
+  add_value(app, "--backtest", "DIR", options.backtest,
+            "Learn from the backtest with this state folder [.testsift/backtest]");
+  add_text_or_json(app, options.format);
+}
+
 void declare(CLI::App& app, RunOptions& options) {
   add_since(app, options.since);
   add_value(app, "--suite", "NAME", options.suite, "Run this suite only");
-  app.add_flag("--shadow", options.shadow,
-               "Run every test, and measure the selection against that");
-  add_shard(app, options.sharding);
+  CLI::Option* shadow = app.add_flag("--shadow", options.shadow,
+                                     "Run every test, and measure the selection against that");
+  CLI::Option* shard = add_shard(app, options.sharding);
+  app.add_flag("-x,--fail-fast", options.fail_fast, "Stop at the first failure")->excludes(shadow);
+  app.add_option("--order", options.order,
+                 "Likeliest to fail first: where that is safe, everywhere, or nowhere [safe]")
+      ->check(CLI::IsMember({"safe", "ranked", "runner"}))
+      ->excludes(shadow);
+  add_budget(app, options.budget)->excludes(shadow, shard);
   add_jobs(app, options.jobs);
   app.add_option("FILE", options.files, "Take these files as the change, each changed throughout");
   app.footer(
@@ -215,6 +241,8 @@ class CommandLine {
     run_options_ = add("run", "Run the tests that the change can break", run_command);
     add("build", "Merge per-test coverage into the impact map", build_command);
     add("select", "Print the tests that the change can break", select_command);
+    add("rank", "Print the selection, likeliest to fail first", rank_command);
+    add("train", "Measure the order on past failures, and learn a better one", train_command);
     add("explain", "Show what is known of a file or a test, or the rules in force",
         explain_command);
     add("backtest", "Measure the selection on past commits and seeded faults", backtest_command);

@@ -84,6 +84,22 @@ struct RunOptions {
   std::vector<std::string> files;
   std::vector<std::string> forwarded;
   ShardOptions sharding;
+  std::string order = "safe";
+  bool fail_fast = false;
+  std::string budget;
+};
+
+struct RankOptions {
+  ChangeOptions change;
+  std::string format;  // Empty for plain, or with a budget for human.
+  std::string suite;
+  std::string budget;
+  std::vector<std::string> files;
+};
+
+struct TrainOptions {
+  std::string backtest;  // A state folder. Empty for the usual one, if it is there.
+  std::string format = "human";
 };
 
 struct BacktestOptions {
@@ -101,5 +117,7 @@ int report_command(const Workspace& workspace, const ReportOptions& options);
 int init_command(const Workspace& workspace, const InitOptions& options);
 int record_command(const Workspace& workspace, const RecordOptions& options);
 int run_command(const Workspace& workspace, const RunOptions& options);
+int rank_command(const Workspace& workspace, const RankOptions& options);
+int train_command(const Workspace& workspace, const TrainOptions& options);
 
 }  // namespace testsift

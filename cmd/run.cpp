@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cmd/commands.h"
+#include "cmd/run_ranking.h"
 #include "cmd/run_record.h"
 #include "cmd/run_summary.h"
 #include "cmd/sharding.h"
@@ -46,6 +47,7 @@ int run_command(const Workspace& workspace, const RunOptions& options) {
   const Checkout checkout = read_checkout(workspace.repository());
   const Rules rules = with_suites(workspace.rules(), checkout);
   const SuiteList suites = choose_suites(rules, options.suite);
+  RunRanking ranking(workspace, rules, options);
 
   SelectRequest request{.map_path = workspace.map_to_read(),
                         .since = options.since,
@@ -65,10 +67,12 @@ int run_command(const Workspace& workspace, const RunOptions& options) {
   // From here on, `plan` is what is started, and `selected` what it is measured against.
   Plan plan = record.kind() == RunKind::selective ? selected : plan_for_everything(rules);
   if (basis) plan = share_of(std::move(plan), *basis, shard);
+  ranking.arrange(plan, verdict, record);
   const SuiteRuns runs = run_suites({checkout, rules, STDOUT_FILENO, options.jobs}, suites, plan,
                                     options.forwarded, Quarantine(rules, record.past().history));
 
   print_summary(runs, verdict, shard);
+  ranking.finish(runs, record);
   record.finish(verdict, selected, runs);
   return exit_code_for(runs, selected);
 }

@@ -18,6 +18,7 @@ namespace {
 PastSuite::Extent extent_of(RunKind kind, const std::optional<Part>& selected,
                             const SuiteRun& run) {
   if (run.could_not_run()) return PastSuite::Extent::none;
+  if (run.is_cut_short()) return PastSuite::Extent::cut_short;
   if (kind != RunKind::selective) return PastSuite::Extent::whole;
   if (!selected) return PastSuite::Extent::none;
   return selected->only && run.run.missing.empty() ? PastSuite::Extent::part
@@ -51,7 +52,10 @@ RunRecord::RunRecord(const Workspace& workspace, const Rules& rules, const Suite
   if (!options.forwarded.empty()) {
     run_.arguments = fmt::format("{:016x}", hash_bytes(encoded(options.forwarded)));
   }
-  if (is_backstop_due(run_, past_.history, rules, suites)) run_.kind = RunKind::backstop;
+  // A budget puts it off until the next run without one.
+  if (options.budget.empty() && is_backstop_due(run_, past_.history, rules, suites)) {
+    run_.kind = RunKind::backstop;
+  }
   if (options.shadow) run_.kind = RunKind::shadow;
 }
 

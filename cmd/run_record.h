@@ -15,6 +15,7 @@ class RunRecord {
             const RunOptions& options, Shard shard);
 
   [[nodiscard]] const Past& past() const { return past_; }
+  [[nodiscard]] const std::string& commit() const { return run_.commit; }
   [[nodiscard]] RunKind kind() const { return run_.kind; }
 
   // Says what a measuring run found, and appends the run. Trouble with that is only a warning.

@@ -14,6 +14,9 @@ namespace testsift {
 namespace {
 
 std::string text_of(const SuiteRun& suite, size_t known_tests, Shard shard) {
+  if (!suite.attempt && suite.was_stopped) return "stopped  not started, as another suite failed";
+  if (!suite.attempt && suite.has_deferred)
+    return "deferred not started, as the budget has no room";
   if (!suite.attempt && !shard.is_whole()) return "skipped  not started, no test in this shard";
   if (!suite.attempt) {
     return fmt::format("skipped  not started, skipped {}", counted(known_tests, "test"));
@@ -26,10 +29,14 @@ std::string text_of(const SuiteRun& suite, size_t known_tests, Shard shard) {
   });
   const size_t total = std::max(ran, known_tests);
   std::string extent = fmt::format("ran the whole suite, {}", counted(ran, "test"));
-  if (!suite.run.missing.empty()) {
+  if (suite.was_stopped) {
+    extent = fmt::format("stopped after {}", counted(ran, "test"));
+  } else if (!suite.run.missing.empty()) {
     extent += fmt::format(", as {} did not run", suite.run.missing.front());
   } else if (!shard.is_whole()) {
     extent = fmt::format("ran {} in this shard", counted(ran, "test"));
+  } else if (suite.has_deferred) {
+    extent = fmt::format("ran {} of {} within the budget", ran, counted(total, "test"));
   } else if (suite.was_narrowed) {
     extent = fmt::format("ran {} of {}, skipped {}", ran, counted(total, "test"), total - ran);
   }

@@ -35,6 +35,8 @@ class RunIndex {
   explicit RunIndex(const Job& job) : run_(*job.front()) {
     for (const StoredRun* run : job) {
       append(results_, run->results());
+      is_cut_short_ |=
+          std::ranges::count(run->suites, PastSuite::Extent::cut_short, &PastSuite::extent) > 0;
       is_green_ &= run->failures.empty();
     }
     for (const PastResult& result : results_) {
@@ -54,7 +56,7 @@ class RunIndex {
   // Whether its file or its suite ran to the end without it.
   [[nodiscard]] bool lacks(const TestName& test) const {
     const Results& siblings = siblings_of(test);
-    if (siblings.contains(test.id)) return false;
+    if (is_cut_short_ || siblings.contains(test.id)) return false;
     const auto is_ours = [&](const auto& entry) { return is_same_suite(entry.second->test, test); };
     const auto has_failed = [](const auto& entry) { return is_failure(entry.second->outcome); };
     if (std::ranges::any_of(siblings, is_ours)) return std::ranges::none_of(siblings, has_failed);
@@ -87,6 +89,7 @@ class RunIndex {
 
   const StoredRun& run_;
   bool is_green_ = true;
+  bool is_cut_short_ = false;
   std::vector<PastResult> results_;
   std::map<std::string_view, Results> containers_;
 };

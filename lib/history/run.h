@@ -44,7 +44,8 @@ struct PastFailure {
 struct PastSuite {
   std::string name;
   // Whether it was asked for, and if so how much of it was started. Histories store the numbers.
-  enum class Extent : uint8_t { left_out, none, part, whole } extent = Extent::left_out;
+  // It is cut short if a budget or --fail-fast kept selected tests from running.
+  enum class Extent : uint8_t { left_out, none, part, whole, cut_short } extent = Extent::left_out;
   uint64_t tests = 0;  // Those that ran. The durations are sums over tests.
   uint64_t microseconds = 0;
   uint64_t selected_tests = 0;  // Those of them that the selection held.

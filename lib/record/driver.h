@@ -33,6 +33,13 @@ inline std::string_view as_it_is(std::string_view id) {
   return id;
 }
 
+// What `run` can put in the order of a Part.
+enum class Moves : uint8_t {
+  nothing,
+  independent_tests,  // Or files or packages, each of which starts afresh.
+  dependent_tests,    // They share a process, so one may lean on another.
+};
+
 struct Driver {
   std::string_view runner;  // As the config and the runner table spell it.
 
@@ -60,6 +67,8 @@ struct Driver {
   bool takes_test_files = true;
   // The name that stands for all tests of a container, where the container's own id does not.
   std::string_view every_test = {};
+
+  Moves moves = Moves::nothing;
 };
 
 }  // namespace testsift

@@ -52,7 +52,8 @@ CheckedRun run_and_check(const Driver& driver, const Job& job, const Part& part,
 
   job.show(widening_notice(run.missing));
   const ScratchFolder scratch;
-  run.report = run_excusing(driver, job.in(scratch.path()), {}, forwarded, is_quarantined);
+  const Part whole{.order = part.order, .fails_fast = part.fails_fast};
+  run.report = run_excusing(driver, job.in(scratch.path()), whole, forwarded, is_quarantined);
   return run;
 }
 

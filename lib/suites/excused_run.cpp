@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "lib/base/text.h"
 
 namespace testsift {
@@ -23,11 +25,21 @@ TestResults excusable_failures(const RunReport& report, const Job& job,
   return failures;
 }
 
+// Runners that stop early report the tests that they left as skipped, or as never finished.
+void forget_unreached(TestResults& results) {
+  const auto has_failed = [](const auto& test) { return test.second.outcome == Outcome::failed; };
+  if (std::ranges::none_of(results, has_failed)) return;
+  std::erase_if(results, [&](const auto& test) {
+    return !has_failed(test) && test.second.outcome != Outcome::passed;
+  });
+}
+
 }  // namespace
 
 RunReport run_excusing(const Driver& driver, const Job& job, const Part& part,
                        const Arguments& forwarded, const IsQuarantined& is_quarantined) {
   RunReport report = driver.run(job, part, forwarded);
+  if (part.fails_fast) forget_unreached(report.results);
   TestResults failures = excusable_failures(report, job, is_quarantined);
   if (failures.empty()) return report;
 

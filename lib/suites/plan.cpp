@@ -15,6 +15,8 @@ SuiteList Plan::to_start(const SuiteList& suites) const {
   SuiteList started;
   std::ranges::copy_if(suites, std::back_inserter(started),
                        [&](uint32_t suite) { return parts[suite].has_value(); });
+  std::ranges::stable_sort(started, {},
+                           [&](uint32_t suite) { return std::ranges::find(likeliest, suite); });
   return started;
 }
 

@@ -86,7 +86,8 @@ Job job_for(const Checkout& checkout, const Rules& rules, const Suite& suite) {
 
 std::map<uint32_t, Attempt> work_side_by_side(
     const Workplace& place, const SuiteList& suites,
-    const std::function<void(uint32_t, const Driver&, const Job&)>& work) {
+    const std::function<void(uint32_t, const Driver&, const Job&)>& work,
+    const std::stop_token& stop) {
   forward_interrupts();
   const size_t jobs = place.jobs != 0 ? place.jobs : std::max<size_t>(worker_count(), 2);
   const size_t workers = std::min(jobs, suites.size());
@@ -117,12 +118,16 @@ std::map<uint32_t, Attempt> work_side_by_side(
   std::vector<std::jthread> threads;
   while (threads.size() < workers) {
     threads.emplace_back([&] {
-      for (size_t position = next++; position < suites.size(); position = next++) {
+      while (!stop.stop_requested()) {
+        const size_t position = next++;
+        if (position >= suites.size()) break;
         take_turn(suites[position]);
       }
     });
   }
   threads.clear();
+  for (size_t position = next; position < suites.size(); ++position)
+    attempts.erase(suites[position]);
   throw_if_interrupted();
   return attempts;
 }

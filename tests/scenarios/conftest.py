@@ -3,9 +3,10 @@ from pathlib import Path
 import pytest
 
 pytest.register_assert_rewrite(
-    "ci", "harness", "histories", "python_projects", "runners.contract", "tiny"
+    "ci", "harness", "histories", "python_projects", "runners.contract", "shop", "tiny"
 )
 
+import shop  # noqa: E402
 import tiny  # noqa: E402
 from harness import FIXTURES, TESTSIFT, Repo  # noqa: E402
 from python_projects import map_with_coverage  # noqa: E402
@@ -39,3 +40,14 @@ def pitfalls_template(tmp_path_factory: pytest.TempPathFactory) -> Repo:
 def pitfalls(repo: Repo, pitfalls_template: Repo) -> Repo:
     """tests/fixtures/pitfalls, with a map imported from a real pytest run."""
     return repo.copy_from(pitfalls_template)
+
+
+@pytest.fixture(scope="session")
+def store_template(tmp_path_factory: pytest.TempPathFactory) -> Repo:
+    return shop.start(Repo(tmp_path_factory.mktemp("shop") / "repo"))
+
+
+@pytest.fixture
+def store(repo: Repo, store_template: Repo) -> Repo:
+    """The project of shop.py, recorded."""
+    return repo.copy_from(store_template)

@@ -11,6 +11,7 @@ TracedRunner bun() {
                     .module = "bun:test"},
           .usual_command = "bun test",
           .report_flags = {"--reporter=junit", "--reporter-outfile="},
+          .fail_fast_flag = "--bail=1",
           .flags_with_value = {"-r", "--preload", "-t", "--test-name-pattern", "--timeout",
                                "--env-file", "--conditions", "--define", "--loader",
                                "--tsconfig-override", "--rerun-each", "--retry", "--seed",

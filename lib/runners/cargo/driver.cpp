@@ -30,8 +30,10 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
   RunReport report{.status = workspace.build_status};
   if (report.status != 0) return report;
 
-  report.status = cargo::run_nextest(job, workspace, part, forwarded, report.results);
+  report.status = cargo::run_nextest(job, workspace, part,
+                                     part.to_fail_fast("--fail-fast") + forwarded, report.results);
   for (const auto& [id, library] : cargo::doctests_in(job, workspace, part)) {
+    if (report.status != 0 && part.fails_fast) break;
     const Stopwatch watch;
     const int status = job.launch(cargo::doctest_command(workspace, *library));
     report.results[id] = {status == 0 ? Outcome::passed : Outcome::failed, watch.microseconds()};

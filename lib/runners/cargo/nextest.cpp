@@ -77,6 +77,7 @@ int run_nextest(const Job& job, const Workspace& workspace, const Part& part,
   if (!part.shard.is_whole()) partition.push_back("--partition=hash:" + part.shard.text());
   int status = 0;
   for (const Arguments& filters : in_batches(filters_for(job, workspace, part))) {
+    if (status != 0 && part.fails_fast) break;
     Command command = workspace.nextest;
     command.arguments =
         command.arguments + filters +

@@ -41,9 +41,10 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
     }
   }
   for (const Arguments& batch : in_batches(numbers)) {
+    if (report.status != 0 && part.fails_fast) break;
     const fs::path junit = job.scratch / (batch.front() + ".xml");
     Command command = ctest_command(project, batch, junit);
-    command.arguments = command.arguments + forwarded;
+    command.arguments = command.arguments + part.to_fail_fast("--stop-on-failure") + forwarded;
     report.status |= job.launch(command);
     if (!fs::exists(junit)) continue;
     for (const JunitCase& test : read_junit(junit)) {

@@ -9,6 +9,7 @@ TracedRunner deno() {
   return {.signs = {.runner = "deno", .files = {"deno.json", "deno.jsonc"}, .module = "Deno.test("},
           .usual_command = "deno test",
           .report_flags = {"--permit-no-files", "--junit-path="},
+          .fail_fast_flag = "--fail-fast=1",
           .flags_with_value = {"-c", "--config", "--import-map", "--lock", "--cert", "--filter",
                                "--preload", "--require", "--conditions", "--location", "--seed",
                                "--ext", "--reporter", "--junit-path"},

@@ -90,16 +90,25 @@ Evidence record(const Job& job, const Part& part) {
 
 RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
   RunReport report;
-  for (const auto& [id, name] : list_tests(job, part)) {
-    report.results[id] = run_test(job, id, job.runner({}, "") + forwarded + Arguments{name});
+  const Names names = list_tests(job, part);
+  std::vector<std::string> ids;
+  for (const auto& [id, name] : names) ids.push_back(id);
+  for (const std::string& id : part.sorted(std::move(ids))) {
+    report.results[id] =
+        run_test(job, id, job.runner({}, "") + forwarded + Arguments{names.at(id)});
     if (report.results[id].outcome == Outcome::failed) report.status = 1;
+    if (report.status != 0 && part.fails_fast) break;
   }
   return report;
 }
 
 }  // namespace
 
-extern const Driver generic_driver = {
-    .runner = "generic", .detect = detect, .record = record, .run = run, .unit_of = as_it_is};
+extern const Driver generic_driver = {.runner = "generic",
+                                      .detect = detect,
+                                      .record = record,
+                                      .run = run,
+                                      .unit_of = as_it_is,
+                                      .moves = Moves::independent_tests};
 
 }  // namespace testsift

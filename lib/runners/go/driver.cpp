@@ -44,7 +44,11 @@ std::vector<Suite> detect(const Checkout& checkout) {
 
 }  // namespace
 
-extern const Driver go_driver = {
-    .runner = "go", .detect = detect, .record = go::record, .run = go::run, .unit_of = as_it_is};
+extern const Driver go_driver = {.runner = "go",
+                                 .detect = detect,
+                                 .record = go::record,
+                                 .run = go::run,
+                                 .unit_of = as_it_is,
+                                 .moves = Moves::independent_tests};
 
 }  // namespace testsift

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
 #include <system_error>
 #include <thread>
 
@@ -53,8 +54,14 @@ Names tests_to_skip(const Package& package, const Part& part) {
 }
 
 std::vector<Invocation> plan_for(const Module& module, const Part& part) {
-  std::vector<Invocation> plan;
+  std::map<std::string, const Package*> packages;
+  std::vector<std::string> ids;
   for (const Package& package : module.packages) {
+    packages[ids.emplace_back(package.id())] = &package;
+  }
+  std::vector<Invocation> plan;
+  for (const std::string& id : part.sorted(std::move(ids))) {
+    const Package& package = *packages.at(id);
     const std::string argument = module.argument_for(package);
     const Names chosen = package.tests_named_in(part);
     if (part.holds(package.id()) || pattern_for(chosen).size() >= longest_pattern) {
@@ -99,10 +106,11 @@ void run_module(const Job& job, const Module& module, const std::vector<Invocati
   EventReader events(holds(forwarded, "-v"));
   for (const Invocation& invocation : plan) {
     // Go's cache of results misses files read by `init` or by child processes.
-    Arguments flags = {"-json", "-count=1"};
+    Arguments flags = Arguments{"-json", "-count=1"} + part.to_fail_fast("-failfast");
     if (!invocation.flag.empty())
       flags.push_back(invocation.flag + "=" + pattern_for(invocation.tests));
     for (const Arguments& batch : in_batches(invocation.packages)) {
+      if (report.status != 0 && part.fails_fast) break;
       const Command command = go_test(job, module, flags + batch + forwarded);
       report.status |= stream_lines(job, command, [&](std::string_view line) {
         const std::string text = events.read(line);

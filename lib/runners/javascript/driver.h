@@ -8,7 +8,7 @@ namespace testsift {
 
 // `describe` returns a NodeRunner or a TracedRunner, and that decides how tests are driven.
 template <auto describe>
-constexpr Driver javascript_driver(std::string_view runner) noexcept {
+constexpr Driver javascript_driver(std::string_view runner, Moves moves = Moves::nothing) noexcept {
   return {
       .runner = runner,
       .detect =
@@ -19,6 +19,7 @@ constexpr Driver javascript_driver(std::string_view runner) noexcept {
                    const Part& part) { return record_tests(describe(), job, part); },
       .run = [](const Job& job, const Part& part,
                 const Arguments& forwarded) { return run_tests(describe(), job, part, forwarded); },
+      .moves = moves,
   };
 }
 

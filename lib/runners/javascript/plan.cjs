@@ -8,7 +8,7 @@ const scratch = path.dirname(__dirname);
 
 /**
  * @type {{runner: string, root: string, recording: boolean, narrowed: boolean,
- *         forwarded: string[]}}
+ *         failsFast: boolean, forwarded: string[]}}
  */
 const plan = JSON.parse(readFileSync(path.join(scratch, "plan.json"), "utf8"));
 
@@ -39,9 +39,9 @@ function becomeRunner() {
   env.PATH = env.PATH?.replace(`${scratch}/bin:`, "");
 }
 
-/** @returns {Set<string>} The ids that must not run. */
-function unwantedTests() {
-  return new Set(readFileSync(path.join(scratch, "unwanted"), "utf8").split("\0"));
+/** @param {"unwanted" | "order"} name The ids that must not run, or the likeliest to fail first. */
+function readIds(name) {
+  return readFileSync(path.join(scratch, name), "utf8").split("\0");
 }
 
 module.exports = {
@@ -51,6 +51,6 @@ module.exports = {
   inheritedTask,
   isBelowRunner,
   plan,
+  readIds,
   scratch,
-  unwantedTests,
 };

@@ -1,6 +1,6 @@
 #include "lib/runners/javascript/plugin.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -72,14 +72,13 @@ Session launch(const NodeRunner& runner, const Job& job, const Part& part, bool 
                const Arguments& forwarded) {
   require_program("node", "apt install nodejs");
   const std::string unwanted = unwanted_files(job, part);
-  const nlohmann::json plan = {{"runner", job.suite.runner},
-                               {"root", job.checkout.root.native()},
-                               {"recording", recording},
-                               {"narrowed", !unwanted.empty()},
-                               {"forwarded", forwarded}};
+  const nlohmann::json plan = {{"runner", job.suite.runner},   {"root", job.checkout.root.native()},
+                               {"recording", recording},       {"narrowed", !unwanted.empty()},
+                               {"failsFast", part.fails_fast}, {"forwarded", forwarded}};
   unpack_plugin(runner, job);
   write_file(job.scratch / "plan.json", plan.dump());
   write_file(job.scratch / "unwanted", unwanted);
+  write_file(job.scratch / "order", fmt::to_string(fmt::join(part.order, std::string(1, '\0'))));
   const fs::path journals = job.make_folder("journal");
 
   const std::string script = script_for(runner, job, recording);

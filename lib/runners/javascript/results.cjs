@@ -1,9 +1,9 @@
-// Names test files, picks those that are to run, and reports their results.
+// Names test files, picks and orders those that are to run, and reports their results.
 "use strict";
 
 const path = require("node:path");
 const journal = require("./journal.cjs");
-const { plan, unwantedTests } = require("./plan.cjs");
+const { plan, readIds } = require("./plan.cjs");
 const { sourceOf } = require("./source_map.cjs");
 
 /** @type {Set<string> | undefined} */
@@ -30,11 +30,23 @@ function idOf(file) {
  */
 function admit(file) {
   const id = idOf(file);
-  unwanted ??= unwantedTests();
+  unwanted ??= new Set(readIds("unwanted"));
   if (unwanted.has(id)) return false;
   if (!started.has(id)) journal.write("start", id);
   started.add(id);
   return true;
+}
+
+/**
+ * Puts the likeliest test files first. The rest keep the runner's order.
+ * @template Test
+ * @param {Test[]} tests
+ * @param {(test: Test) => string} fileOf
+ */
+function ranked(tests, fileOf) {
+  const places = new Map(readIds("order").map((id, place) => [id, place]));
+  const placeOf = (/** @type {Test} */ test) => places.get(idOf(fileOf(test))) ?? places.size;
+  return [...tests].sort((one, other) => placeOf(one) - placeOf(other));
 }
 
 /**
@@ -52,4 +64,4 @@ function finishListing() {
   journal.mark("listed");
 }
 
-module.exports = { admit, finishListing, idOf, report };
+module.exports = { admit, finishListing, idOf, ranked, report };

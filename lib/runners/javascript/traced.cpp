@@ -129,8 +129,10 @@ RunReport run_tests(const TracedRunner& runner, const Job& job, const Part& part
   const Invocation invocation(runner, job);
   RunReport report{.status = invocation.build()};
   if (report.status != 0) return report;
+  const Arguments flags = part.to_fail_fast(runner.fail_fast_flag) + forwarded;
   for (const Arguments& files : in_batches(invocation.test_files(part))) {
-    report.status = std::max(report.status, invocation.launch({}, forwarded, files));
+    if (report.status != 0 && part.fails_fast) break;
+    report.status = std::max(report.status, invocation.launch({}, flags, files));
     report.results.merge(invocation.results());
   }
   for (const std::string& file : part.filter(job.test_files)) {

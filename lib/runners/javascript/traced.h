@@ -15,6 +15,7 @@ struct TracedRunner {
   RunnerSigns signs;
   std::string_view usual_command;
   Arguments report_flags;  // The last is completed by the path of the JUnit report.
+  std::string fail_fast_flag;
   Patterns flags_with_value;
   Patterns dropped_flags;  // Those that ours replace, or that would fail a part of the suite.
   std::string JunitCase::* file_of = nullptr;

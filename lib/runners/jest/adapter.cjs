@@ -10,6 +10,10 @@ const results = require("../javascript/results.cjs");
 
 const recorder = () => require("../javascript/recorder.cjs");
 
+// Jest loads these two by their paths.
+const USUAL_RUNNER = /\/jest-runner\/build\/index\.js$/;
+const USUAL_SEQUENCER = /\/@jest\/test-sequencer\/build\/index\.js$/;
+
 /**
  * A copy of a package's exports, some of which are read-only, with replacements.
  * @param {object} exports
@@ -20,9 +24,14 @@ function withExports(exports, replacements) {
 }
 
 /** @param {any} result One of Jest's `testResults`. */
+function hasFailed(result) {
+  return result.numFailingTests > 0 || Boolean(result.testExecError);
+}
+
+/** @param {any} result */
 function report(result) {
   results.report(result.testFilePath, {
-    failed: result.numFailingTests > 0 || Boolean(result.testExecError),
+    failed: hasFailed(result),
     skipped: result.numPendingTests > 0,
     milliseconds: result.perfStats.end - result.perfStats.start,
   });
@@ -46,6 +55,27 @@ function adaptCore(core) {
     return finished;
   };
   return withExports(core, { runCLI });
+}
+
+/**
+ * Jest's own `bail` exits before it has handed over any result, so the run is interrupted instead.
+ * @param {any} runner The exports of `jest-runner`.
+ */
+function adaptRunner(runner) {
+  intercept(runner.default.prototype, "runTests", (proceed, [tests, watcher, ...rest], self) => {
+    if (plan.failsFast) {
+      const stop = () => watcher.setState({ interrupted: true });
+      self.on("test-file-failure", stop);
+      self.on(
+        "test-file-success",
+        (/** @type {any[]} */ [, result]) => hasFailed(result) && stop(),
+      );
+    }
+    const hasOwnOrder = !USUAL_SEQUENCER.test(self._globalConfig.testSequencer);
+    const ordered = hasOwnOrder ? tests : results.ranked(tests, (test) => test.path);
+    return proceed(ordered, watcher, ...rest);
+  });
+  return runner;
 }
 
 function overrides() {
@@ -103,6 +133,7 @@ function install() {
   /** @type {Map<string, (exports: any) => object>} */
   const adapters = new Map(isBelowRunner ? [] : [["@jest/core", adaptCore]]);
   if (plan.recording) adapters.set("jest-runtime", adaptRuntime);
+  if (!plan.recording && !isBelowRunner) adapters.set("jest-runner", adaptRunner);
   if (plan.recording && isBelowRunner) recorder().watch({ sandboxed: true, phase: "testing" });
 
   const forwarded = isBelowRunner ? [] : [...plan.forwarded];
@@ -114,7 +145,7 @@ function install() {
     // Wrappers such as react-scripts load Jest, and then hand it their own arguments.
     if (args[0] === "jest") forward();
     const exports = proceed(...args);
-    const adapt = adapters.get(args[0]);
+    const adapt = adapters.get(USUAL_RUNNER.test(args[0]) ? "jest-runner" : args[0]);
     if (!adapt) return exports;
     if (!adapted.has(exports)) adapted.set(exports, adapt(exports));
     return adapted.get(exports);

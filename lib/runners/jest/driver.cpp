@@ -16,6 +16,6 @@ NodeRunner jest() {
 
 }  // namespace
 
-extern const Driver jest_driver = javascript_driver<jest>("jest");
+extern const Driver jest_driver = javascript_driver<jest>("jest", Moves::independent_tests);
 
 }  // namespace testsift

@@ -27,7 +27,8 @@ std::vector<Suite> detect(const Checkout& checkout) {
 RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
   const maven::Sources sources(job.checkout);
   Command command = maven::surefire_command(job, sources, part);
-  command.arguments = command.arguments + forwarded;
+  command.arguments =
+      command.arguments + part.to_fail_fast("-Dsurefire.skipAfterFailureCount=1") + forwarded;
   const maven::SurefireRun finished = maven::run_surefire(job, sources, command);
   RunReport report{.status = finished.status, .results = finished.results};
   // Only other files were excluded, so one without a report is abstract or left out by the POM.

@@ -58,6 +58,9 @@ constexpr PluginFile plugin_files[] = {
     {"testsift_plugin/project.py",
 #include "lib/runners/pytest/plugin/testsift_plugin/project.py.inc"
     },
+    {"testsift_plugin/ranked.py",
+#include "lib/runners/pytest/plugin/testsift_plugin/ranked.py.inc"
+    },
     {"testsift_plugin/reads.py",
 #include "lib/runners/pytest/plugin/testsift_plugin/reads.py.inc"
     },
@@ -113,6 +116,7 @@ Command pytest_command(const Job& job, const Part& part, Pass pass, const fs::pa
       {"only", part.only ? nlohmann::json(*part.only) : nlohmann::json()},
       {"is_whole", part.is_whole()},
       {"except", part.except},
+      {"ranked", part.order},
       {"shard", part.shard.index},
       {"shard_count", part.shard.count},
       {"exclude", job.suite.exclude.list()},
@@ -197,7 +201,7 @@ Evidence record(const Job& job, const Part& part) {
 RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
   const fs::path journals = job.make_folder("journals");
   Command command = pytest_command(job, part, Pass::unmeasured, journals);
-  command.arguments = command.arguments + forwarded;
+  command.arguments = command.arguments + part.to_fail_fast("--exitfirst") + forwarded;
   const int status = job.launch(std::move(command));
   require_a_session(job, status, journals);
   const bool may_be_empty = !part.is_whole() || !job.suite.exclude.empty();
@@ -211,6 +215,12 @@ std::string_view function_of(std::string_view id) {
 
 }  // namespace
 
-extern const Driver pytest_driver = {"pytest", detect_pytest, record, run, function_of, as_it_is};
+extern const Driver pytest_driver = {.runner = "pytest",
+                                     .detect = detect_pytest,
+                                     .record = record,
+                                     .run = run,
+                                     .function_of = function_of,
+                                     .unit_of = as_it_is,
+                                     .moves = Moves::dependent_tests};
 
 }  // namespace testsift

@@ -94,6 +94,21 @@ function narrow(vitest) {
   if (plan.narrowed) vitest.config.passWithNoTests = true;
 }
 
+/**
+ * A project that shuffles its files, or has a sequencer of its own, keeps that order.
+ * @param {any} sequence That part of the config.
+ */
+function rank(sequence) {
+  if (sequence.sequencer.name !== "BaseSequencer") return;
+  // Before Vitest 2.1, a specification is a pair of project and file.
+  const fileOf = (/** @type {any} */ specification) => specification.moduleId ?? specification[1];
+  sequence.sequencer = class extends sequence.sequencer {
+    async sort(/** @type {any[]} */ specifications) {
+      return results.ranked(await super.sort(specifications), fileOf);
+    }
+  };
+}
+
 /** @param {any} vitest */
 function reporterFor(vitest) {
   const owners = [vitest, ...vitest.projects];
@@ -108,6 +123,8 @@ function reporterFor(vitest) {
     // To a DOM environment, Vite serves only files in these folders.
     for (const config of viteConfigs) config.server.fs.allow.push(__dirname);
     narrow(vitest);
+    if (!plan.recording) rank(vitest.config.sequence);
+    if (plan.failsFast) owners.forEach((owner) => (owner.config.bail = 1));
     if (plan.recording) owners.forEach((owner) => prepareForRecording(owner.config));
   };
   // Vitest 3 renamed the events, and sends both kinds.

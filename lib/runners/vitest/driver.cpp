@@ -20,6 +20,6 @@ NodeRunner vitest() {
 
 }  // namespace
 
-extern const Driver vitest_driver = javascript_driver<vitest>("vitest");
+extern const Driver vitest_driver = javascript_driver<vitest>("vitest", Moves::independent_tests);
 
 }  // namespace testsift

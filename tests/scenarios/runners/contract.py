@@ -39,7 +39,9 @@ class Fault:
 
 def count_run(result: Result) -> int:
     """The number of tests that ran, from the summary."""
-    return sum(map(int, re.findall(r" ran (?:the whole suite, )?(\d+) test", result.err)))
+    return sum(
+        map(int, re.findall(r" ran (?:the whole suite, )?(\d+) (?:of \d+ )?test", result.err))
+    )
 
 
 class RunnerContract:
@@ -84,6 +86,24 @@ class RunnerContract:
         result = recorded.testsift("run")
         assert result.code == TESTS_FAILED, str(result)
         assert recorded.git("status", "--porcelain") == before
+
+    def test_failing_fast_blames_only_what_failed(self, recorded: Repo) -> None:
+        self.faults["body"].apply(recorded)
+        assert recorded.testsift("run", "--shadow").code == TESTS_FAILED
+        broken = set(failing(recorded))
+        (recorded.root / HISTORY).unlink()
+        recorded.write({"Dockerfile": ""})
+        result = recorded.testsift("run", "--fail-fast")
+        assert result.code == TESTS_FAILED, str(result)
+        assert "warning" not in result.err
+        assert set() < set(failing(recorded)) <= broken, str(result)
+
+    def test_a_budget_runs_less_and_widens_nothing(self, recorded: Repo) -> None:
+        recorded.write({"Dockerfile": ""})
+        whole = recorded.testsift("run", check=True)
+        result = recorded.testsift("run", "--budget", "1%", check=True)
+        assert "whole suite," not in result.err, str(result)
+        assert 0 < count_run(result) < count_run(whole), str(result)
 
     def test_a_shadow_run_and_then_a_quarantined_one(self, recorded: Repo) -> None:
         self.faults["body"].apply(recorded)

@@ -104,6 +104,15 @@ def record_project(repo: Repo, files: Mapping[str, str]) -> None:
     repo.testsift("record", check=True)
 
 
+def expect_first_failure_to_stop(recorded: Repo, one_at_a_time: str) -> None:
+    """Left alone, neither runner starts with this file, which is the smallest."""
+    recorded.edit("src/calc.ts", "return LIMIT", "return 0")
+    recorded.write({"Dockerfile": ""})
+    result = recorded.testsift("run", "--fail-fast", "--", one_at_a_time)
+    assert result.code == TESTS_FAILED, str(result)
+    assert "stopped after 1 test" in result.err, str(result)
+
+
 def common_faults(spared_by_body: str) -> dict[str, Fault]:
     return {
         "body": Fault("src/calc.ts", "return LIMIT", "return 0", [CLAMP], [spared_by_body]),

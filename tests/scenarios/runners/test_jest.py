@@ -2,7 +2,16 @@ import json
 
 from harness import Repo
 from runners.contract import TESTS_FAILED, Fault
-from runners.javascript import ADD, CLAMP, RATES, PluginContract, manifest, project, record_project
+from runners.javascript import (
+    ADD,
+    CLAMP,
+    RATES,
+    PluginContract,
+    expect_first_failure_to_stop,
+    manifest,
+    project,
+    record_project,
+)
 
 COMPILER = {
     "allowImportingTsExtensions": True,
@@ -42,6 +51,9 @@ class TestJest(PluginContract):
             "data/seed.txt": "1\n",
         },
     )
+
+    def test_the_likeliest_file_fails_alone(self, recorded: Repo) -> None:
+        expect_first_failure_to_stop(recorded, "--maxWorkers=1")
 
     def test_every_test_depends_on_the_set_up(self, recorded: Repo) -> None:
         for path in ("support/global.js", "support/each.js", "data/seed.txt"):

@@ -4,7 +4,16 @@ import pytest
 
 from harness import Repo
 from runners.contract import TESTS_FAILED, Fault
-from runners.javascript import ADD, CLAMP, RATES, PluginContract, manifest, project, record_project
+from runners.javascript import (
+    ADD,
+    CLAMP,
+    RATES,
+    PluginContract,
+    expect_first_failure_to_stop,
+    manifest,
+    project,
+    record_project,
+)
 
 HEADER = 'import { expect, test } from "vitest";'
 
@@ -41,6 +50,9 @@ class TestVitest(PluginContract):
             "data/seed.txt": "1\n",
         },
     )
+
+    def test_the_likeliest_file_fails_alone(self, recorded: Repo) -> None:
+        expect_first_failure_to_stop(recorded, "--no-file-parallelism")
 
     def test_every_test_depends_on_the_set_up(self, recorded: Repo) -> None:
         for path in ("support/global.js", "support/each.js", "data/seed.txt"):

@@ -14,6 +14,7 @@ from testsift_plugin.order import Backwards, Forwards
 from testsift_plugin.owners import Owners, note_early_imports
 from testsift_plugin.part import Part
 from testsift_plugin.project import Project
+from testsift_plugin.ranked import Ranked
 from testsift_plugin.recording import start_recording
 
 SETTINGS = json.loads(Path(os.environ["TESTSIFT_PYTEST"]).read_bytes())
@@ -40,6 +41,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
 def pytest_configure(config: pytest.Config) -> None:
     part = Part(SETTINGS)
     config.pluginmanager.register(part)
+    if SETTINGS["ranked"]:
+        config.pluginmanager.register(Ranked(SETTINGS["ranked"], part))
     if SETTINGS["records"]:
         config.option.maxfail = 0
         config.option.continue_on_collection_errors = True

@@ -23,7 +23,7 @@ def _file_of(test: str) -> str:
     return test.partition("::")[0]
 
 
-def _names_for(test: str) -> tuple[str, str, str]:
+def names_for(test: str) -> tuple[str, str, str]:
     """A test may be asked for by itself, by its function or by its file."""
     file = _file_of(test)
     return test, file + test[len(file) :].partition("[")[0], file
@@ -72,7 +72,7 @@ class Part:
         return in_shard and asked_for and file not in self._except and not self._is_excluded(file)
 
     def _wants(self, test: str) -> bool:
-        names = _names_for(test)
+        names = names_for(test)
         asked_for = self._only is None or not self._only.isdisjoint(names)
         is_ours = asked_for and self._except.isdisjoint(names)
         return is_ours and self._wants_file(_file_of(test)) and not self._is_excluded(test)
@@ -113,9 +113,9 @@ class Part:
         self._write_results(tests, "unknown")
         if self._only and not self._records:
             # Running more would not bring back what -k or -m deselects, or a file with no tests.
-            existing = self._files.union(*map(_names_for, self._ids.values()))
+            existing = self._files.union(*map(names_for, self._ids.values()))
             self._write_results(
-                (self._only & existing).difference(*map(_names_for, tests)), "skipped"
+                (self._only & existing).difference(*map(names_for, tests)), "skipped"
             )
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
