@@ -10,6 +10,7 @@
 #include "lib/backtest/full_run.h"
 #include "lib/backtest/journal.h"
 #include "lib/base/hash.h"
+#include "lib/store/map_reader.h"
 #include "lib/suites/discover.h"
 
 namespace testsift::backtest {
@@ -46,6 +47,16 @@ Usage limits_for(const Usage& recording, const Usage& run, int factor) {
   return {factor * (recording.wall_seconds + 5 * run.wall_seconds + 20),
           factor * (recording.cpu_seconds + 2 * run.cpu_seconds + 3),
           factor * (2 * std::max(recording.bytes, run.bytes) + gigabyte)};
+}
+
+// One that is damaged, or of a later schema, is recorded again.
+bool is_usable_map(const fs::path& path) {
+  try {
+    open_map(path);
+    return true;
+  } catch (const UnusableMap&) {
+    return false;
+  }
 }
 
 bool has_passing_test(const SuiteTruth& suite) {
@@ -117,7 +128,8 @@ std::optional<fs::path> Lab::any_map(const std::string& commit) const {
   std::error_code absent;
   for (const fs::directory_entry& build : fs::directory_iterator(state_ / "maps", absent)) {
     const fs::path path = build.path() / fmt::format("{:.12}-{:016x}.db", commit, suites_hash_);
-    if (fs::exists(path) && (!newest || fs::last_write_time(*newest) < fs::last_write_time(path))) {
+    if (is_usable_map(path) &&
+        (!newest || fs::last_write_time(*newest) < fs::last_write_time(path))) {
       newest = path;
     }
   }
@@ -127,7 +139,7 @@ std::optional<fs::path> Lab::any_map(const std::string& commit) const {
 fs::path Lab::map(const std::string& commit) {
   fs::path path =
       state_ / fmt::format("maps/{:016x}/{:.12}-{:016x}.db", recorder_hash_, commit, suites_hash_);
-  if (fs::exists(path)) return path;
+  if (is_usable_map(path)) return path;
   if (std::optional<fs::path> other = keeps_maps_ ? any_map(commit) : std::nullopt) return *other;
 
   const Tree tree{commit};

@@ -180,6 +180,13 @@ def test_another_build_records_again_unless_maps_are_kept_and_never_runs_again(s
     assert len(sessions(shop)) == paid + 4  # Two commits, each recorded in both orders.
 
 
+def test_a_kept_map_that_cannot_be_read_is_recorded_again(shop: Repo) -> None:
+    first = backtest(shop)
+    Path(first["trials"][0]["map"]).write_text("damaged")
+
+    assert backtest(shop, "--keep-maps")["groups"] == first["groups"]
+
+
 def test_an_older_map_selects_the_drift_too(shop: Repo) -> None:
     shop.edit("src/prices.py", "net * RATE", "RATE * net")
     shop.commit("Swap the factors")
