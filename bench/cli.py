@@ -2,7 +2,7 @@
 
 Ratios are of median wall times, from runs that alternate with the floor's. The exit code is 0 when
 every target is met, 1 when one is missed, and 3 when a run fails or gives a wrong answer.
-Needs Linux, git and GNU time.
+Needs Linux, git and GNU time, and for the row `report` also Chromium.
 """
 
 import argparse

@@ -113,6 +113,19 @@ class Benchmark:
         work = f"`report` ({page.stat().st_size / 1e6:.1f} MB)"
         yield ratio_row(work, "`git status`", comparison)
         yield memory_row("`report`: peak RSS", peak_rss_mb(argv, self._repo), None)
+        opening = compare(
+            lambda: self._open_in_chromium(page.as_uri(), 'class="tile'),
+            lambda: self._open_in_chromium("about:blank", "<body>"),
+            self._rounds,
+        )
+        yield ratio_row("Chromium opening that page", "a blank page", opening)
+
+    def _open_in_chromium(self, address: str, expected: str) -> Run:
+        # Its sandbox refuses to start as root.
+        flags = ["--headless", "--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        result = run(["chromium", *flags, "--dump-dom", address], self._repo)
+        require(expected in result.stdout, f"Chromium did not draw {address}")
+        return result
 
     @property
     def _quick_rounds(self) -> int:

@@ -136,6 +136,7 @@ Json json_of_trial(const Trial& trial) {
   };
   return {{"time", unix_seconds(trial.time)},
           {"commit", trial.commit},
+          {"runs", trial.runs},
           {"all", {{"tests", work.tests}, {"time", work.microseconds}}},
           {"selected", {{"tests", work.selected_tests}, {"time", work.selected_microseconds}}},
           {"failures", trial.failures},

@@ -86,7 +86,8 @@ function failuresChart(trials) {
 /** @param {TrialData} trial @returns {Row} */
 function trialRow(trial) {
   const { failures, missed } = failuresOf([trial]);
-  const selected = `${digits(trial.selected.tests)} of ${counted(trial.all.tests, "test")} selected`;
+  const share = `${digits(trial.selected.tests)} of ${counted(trial.all.tests, "test")} selected`;
+  const selected = trial.runs > 1 ? `${share}, over ${counted(trial.runs, "run")}` : share;
   return {
     name: shortCommit(trial.commit),
     note: `${moment(trial.time)} · ${selected}`,

@@ -80,6 +80,7 @@ interface ShadowData {
 interface TrialData {
   time: number;
   commit: string;
+  runs: number;
   all: Cost;
   selected: Cost;
   failures: number;
