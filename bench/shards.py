@@ -1,21 +1,22 @@
 """Compare the balance of `run --shard` with that of pytest-split, on a real pytest suite.
 
-Both divide by the durations of one and the same run. The longest shard is then judged by those
-durations, and by those of a second run, which neither has seen.
+Both divide by each test's median time in the same five runs. The longest shard is then judged by
+those times, and by the medians of five more runs, which neither has seen.
 """
 
 import json
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median_high
 
 from measure import Argv, progress, require, require_clean, run
 from table import Row
 
 SHARD_COUNTS = (2, 4, 8)
 ALGORITHMS = ("duration_based_chunks", "least_duration")
+RUNS = 5  # As many as the history takes its medians from.
 MOST_EXCESS = 0.05
 PYTEST: Argv = ["python", "-m", "pytest"]
 LIST_ONLY: Argv = ["--collect-only", "--verbosity=-1"]
@@ -27,22 +28,31 @@ Durations = Mapping[str, float]
 def excess(shards: list[list[str]], durations: Durations) -> float:
     """How far the longest shard is above an equal share, or the longest test if that is more."""
     # An id may hold the time of day, and so differ in each run.
+    known = [test in durations for shard in shards for test in shard]
+    require(mean(known) > 0.99, "the tests in the shards are not those that were timed")
     usual = mean(durations.values())
     times = [[durations.get(test, usual) for test in shard] for shard in shards]
     bound = max(sum(map(sum, times)) / len(shards), *(time for some in times for time in some))
     return max(map(sum, times)) / bound - 1
 
 
+def medians(runs: Sequence[Durations]) -> Durations:
+    return {test: median_high(r[test] for r in runs if test in r) for test in runs[-1]}
+
+
 class Suite:
     def __init__(self, binary: Path, root: Path, scratch: Path) -> None:
         self._root, self._scratch = root, scratch
         self._run: Argv = [binary, "run", "--since", "HEAD", "--map", scratch / "absent.db"]
-        self.seen, self.unseen = self._measure("seen"), self._measure("unseen")
+        pairs = [(self._measure("seen"), self._measure("unseen")) for _ in range(RUNS)]
+        self.seen, self.unseen = map(medians, zip(*pairs, strict=True))
+        (scratch / "seen.json").write_text(json.dumps(self.seen))
 
     def _measure(self, name: str) -> Durations:
         """One run leaves both a history for testsift and a file for pytest-split."""
         path = self._scratch / f"{name}.json"
-        store: Argv = ["--", "--store-durations", "--durations-path", path]
+        # As a word of its own, the path would move pytest's root, and so change every id.
+        store: Argv = ["--", "--store-durations", "--clean-durations", f"--durations-path={path}"]
         history: Argv = ["--history", self._scratch / f"{name}.db"]
         run([*self._run, *history, *store], self._root, PASSED_OR_FAILED)
         durations: Durations = json.loads(path.read_text())
@@ -71,7 +81,7 @@ class Suite:
     def describe(self, shards: list[list[str]]) -> str:
         files = sum(len({test.partition("::")[0] for test in shard}) for shard in shards)
         seen, unseen = excess(shards, self.seen), excess(shards, self.unseen)
-        return f"{seen:+.1%}; {unseen:+.1%} on the second run; {files} files"
+        return f"{seen:+.1%}; {unseen:+.1%} on other runs; {files} files"
 
 
 def measure_shards(binary: Path, root: Path) -> Iterator[Row]:
