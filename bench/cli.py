@@ -44,6 +44,7 @@ def parse_arguments() -> argparse.Namespace:
     testmon = commands.add_parser("testmon", help="compare with pytest-testmon on backtests")
     ranking = commands.add_parser("ranking", help="measure the order of tests on backtests")
     ranking.add_argument("checkouts", type=absolute, nargs="+", help="where `backtest` has run")
+    ranking.add_argument("--first", type=positive, help="replay only so many trials of each")
     ranking.add_argument("--real", type=int, default=0, help="faults to run for real in each")
     ranking.add_argument("--binary", type=absolute, default=DEFAULT_BINARY)
     shards = commands.add_parser("shards", help="compare shards with pytest-split's")
@@ -120,7 +121,9 @@ def dispatch(options: argparse.Namespace) -> int:
     if options.command == "testmon":
         return 0 if compare_with_testmon(options.binary, options.checkouts) else MISSED
     if options.command == "ranking":
-        return print_table(measure_ranking(options.binary, options.checkouts, options.real))
+        return print_table(
+            measure_ranking(options.binary, options.checkouts, options.first, options.real)
+        )
     if options.command == "shards":
         return print_table(measure_shards(options.binary, options.checkout))
     project: Project = (

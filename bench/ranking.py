@@ -56,19 +56,33 @@ class Tally:
         )
 
 
-def train_afresh(binary: Path, root: Path) -> Any:
+def caught_trials(root: Path) -> list[Any]:
+    """Those in which the selection holds a test that runs and fails."""
+    trials = map(json.loads, (root / STATE / "journal.jsonl").read_text().splitlines())
+    return [
+        trial
+        for trial in trials
+        if len(trial["failing"]) > len(trial["selected"]["missed"])
+        if not trial["only_breaks_loading"]
+    ]
+
+
+def train_afresh(binary: Path, root: Path, first: int | None) -> Any:
     """In a clone, so that the checkout's own lessons neither count nor change."""
-    with tempfile.TemporaryDirectory() as clone:
+    with tempfile.TemporaryDirectory() as scratch:
+        clone = Path(scratch, "clone")
         run(["git", "clone", "--quiet", "--shared", root, clone], root)
-        done = run([binary, "train", "--backtest", root / STATE, "--format", "json"], Path(clone))
+        lines = (json.dumps(trial) + "\n" for trial in caught_trials(root)[:first])
+        Path(scratch, "journal.jsonl").write_text("".join(lines))
+        done = run([binary, "train", "--backtest", scratch, "--format", "json"], clone)
     progress(f"{root.name}: {done.stderr.strip()}")
     return json.loads(done.stdout)
 
 
-def replayed_rows(binary: Path, checkouts: Sequence[Path]) -> Iterator[Row]:
+def replayed_rows(binary: Path, checkouts: Sequence[Path], first: int | None) -> Iterator[Row]:
     pooled: dict[str, Tally] = defaultdict(Tally)
     for root in checkouts:
-        training = train_afresh(binary, root)
+        training = train_afresh(binary, root, first)
         for comparison in training["comparisons"]:
             runner = comparison["orders"][0]
             for order in comparison["orders"]:
@@ -96,14 +110,7 @@ def run_to_failure(binary: Path, root: Path, trial: Any, order: str) -> tuple[Ru
 def real_rows(binary: Path, root: Path, count: int) -> Iterator[Row]:
     require_clean(root)
     head = output_of(["git", "rev-parse", "HEAD"], root).strip()
-    trials = map(json.loads, (root / STATE / "journal.jsonl").read_text().splitlines())
-    faults = [
-        trial
-        for trial in trials
-        if not trial["commit"] and trial["base"] == head
-        if len(trial["failing"]) > len(trial["selected"]["missed"])
-        if not trial["only_breaks_loading"]
-    ]
+    faults = [each for each in caught_trials(root) if not each["commit"] and each["base"] == head]
     comparison, ours, theirs = Comparison(), [], []
     for trial in Random(SEED).sample(faults, min(count, len(faults))):
         progress(f"{root.name}: {trial['title']}")
@@ -121,7 +128,9 @@ def real_rows(binary: Path, root: Path, count: int) -> Iterator[Row]:
     yield Row(f"{root.name}: tests run, in both orders", f"{ours} and {theirs}")
 
 
-def measure_ranking(binary: Path, checkouts: Sequence[Path], real: int) -> Iterator[Row]:
-    yield from replayed_rows(binary, checkouts)
+def measure_ranking(
+    binary: Path, checkouts: Sequence[Path], first: int | None, real: int
+) -> Iterator[Row]:
+    yield from replayed_rows(binary, checkouts, first)
     for root in checkouts if real else ():
         yield from real_rows(binary, root, real)
