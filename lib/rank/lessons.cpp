@@ -54,6 +54,14 @@ Lesson read_lesson(const fs::path& path) {
   return lesson;
 }
 
+// The id of a case may hold the time of day, so any case answers for its function.
+bool was_reached(std::string_view id, const TestResults& results) {
+  const std::string function(without_parameters(id));
+  const auto next_case = results.lower_bound(function + '[');
+  return results.contains(function) || results.contains(std::string(container_of(id))) ||
+         (next_case != results.end() && next_case->first.starts_with(function + '['));
+}
+
 }  // namespace
 
 bool fill_lesson(Lesson& lesson, const Candidates& candidates, std::span<const std::string> failed,
@@ -70,9 +78,7 @@ bool fill_lesson(Lesson& lesson, const Candidates& candidates, std::span<const s
     position = lesson.rows.size();
     lesson.rows.push_back(row);
     const auto result = results.find(id);
-    const bool is_reported =
-        result != results.end() || results.contains(std::string(container_of(id)));
-    if (!is_reported && test.is_known() && !test.file_has_changed) return false;
+    if (test.is_known() && !test.file_has_changed && !was_reached(id, results)) return false;
     lesson.spent.push_back(result == results.end()
                                ? row.microseconds
                                : result->second.microseconds.value_or(row.microseconds));

@@ -121,6 +121,13 @@ def test_only_a_run_of_the_whole_selection_teaches(repo: Repo) -> None:
     assert "No model was trained" in repo.testsift("train").out
 
 
+def test_an_id_that_differs_in_each_run_does_not_hinder_learning(repo: Repo) -> None:
+    clock = "import pytest, time\n@pytest.mark.parametrize('t', [time.time()])\ndef test(t): pass\n"
+    shop.change_price(shop.start(repo, {"tests/test_clock.py": clock}))
+    shop.run(repo, TESTS_FAILED)
+    assert len(waits(train(repo), "all")["default"]) == 1
+
+
 def test_a_backtest_teaches_without_another_run(store: Repo) -> None:
     flags = ("--commits", "0", "--faults", "2", "--format", "json")
     trials = store.testsift("backtest", *flags, check=True).json["trials"]
