@@ -13,6 +13,12 @@ namespace {
 
 using TestKeys = std::vector<EvidenceLog::TestKey>;  // By TestId. 0 for another batch's test.
 
+LineSet unpacked(std::string_view packed) {
+  LineSet lines;
+  lines.add_packed(packed);
+  return lines;
+}
+
 void add_lineless(EvidenceLog& log, EvidenceLog::TestKey test, EvidenceLog::PathKey path,
                   uint8_t touches) {
   if ((touches & Touches::lineless) != 0) log.add(test, path, Touch::ran);
@@ -22,15 +28,17 @@ void add_lineless(EvidenceLog& log, EvidenceLog::TestKey test, EvidenceLog::Path
 
 void copy_file(const ImpactMap& map, NodeId file, const TestKeys& keys, EvidenceLog& log) {
   const EvidenceLog::PathKey path = log.path(map.path(file));
-  const auto add_lines = [&](EvidenceLog::TestKey test, std::string_view packed) {
-    LineSet lines;
-    lines.add_packed(packed);
-    if (!lines.empty()) log.add(test, path, Touch::ran, lines);
+  const auto add_lines = [&](EvidenceLog::TestKey test, Touch touch, const LineSet& lines) {
+    if (!lines.empty()) log.add(test, path, touch, lines);
   };
   const LineEvidence evidence = map.lines(file);
-  add_lines(EvidenceLog::outside_tests, evidence.shared);
   evidence.for_each_test([&](TestId test, std::string_view packed) {
-    if (keys.at(test) != 0) add_lines(keys[test], packed);
+    if (keys.at(test) != 0) add_lines(keys[test], Touch::ran, unpacked(packed));
+  });
+  const SharedLines shared = map.shared_lines(file);
+  add_lines(EvidenceLog::outside_tests, Touch::ran, unpacked(shared.outside));
+  LineEvidence{.by_test = shared.varied}.for_each_test([&](TestId test, std::string_view packed) {
+    if (keys.at(test) != 0) add_lines(keys[test], Touch::varied, unpacked(packed));
   });
   if (!evidence.function_ranges.empty()) log.function_ranges[path] = evidence.function_ranges;
 

@@ -15,6 +15,8 @@ struct Comparison {
   Outline outline;
   std::string measured_blob;             // Only with no grammar.
   std::vector<std::string> other_blobs;  // An empty one is the file on disk.
+  std::string current_blob;
+  std::string_view statements_cell;
 };
 
 using Texts = std::map<std::string, std::optional<std::string>>;
@@ -33,6 +35,20 @@ Texts read_texts(std::span<const Comparison> comparisons, const Repository& repo
   return texts;
 }
 
+void compare_parsed(const Comparison& comparison, std::string_view text, bool is_current) {
+  Edit& edit = comparison.change->edit;
+  const bool has_statements = !comparison.statements_cell.empty();
+  SourceFacts facts =
+      read_facts(comparison.change->path, text, {.imports = false, .statements = has_statements});
+  add_outline_differences(edit, comparison.outline, facts.outline);
+  if (facts.statements.list.empty()) return;
+  std::vector<Difference> differences =
+      diff_statements(decoded<Statements>(comparison.statements_cell), facts.statements);
+  edit.revisions.push_back({std::move(facts.statements), std::move(differences),
+                            std::string(newly_sharing_function(comparison.outline, facts.outline)),
+                            is_current});
+}
+
 void compare(const Comparison& comparison, const Texts& texts, const Repository& repository) {
   const std::string& path = comparison.change->path;
   Edit& edit = comparison.change->edit;
@@ -46,7 +62,7 @@ void compare(const Comparison& comparison, const Texts& texts, const Repository&
     if (!other) {
       edit.kind = EditKind::throughout;
     } else if (has_grammar) {
-      add_outline_differences(edit, comparison.outline, read_facts(path, *other).outline);
+      compare_parsed(comparison, *other, blob == comparison.current_blob);
     } else if (other != measured) {
       edit.kind = std::max(edit.kind, EditKind::lines);
       if (measured) add_line_differences(*edit.lines, *measured, *other);
@@ -73,6 +89,8 @@ std::optional<Comparison> plan(Change& change, const PathHistory& history, const
 
   comparison.outline = map.outline(*change.file);
   if (comparison.outline.parse != Parse::no_grammar) {
+    comparison.current_blob = history.versions.back().blob;
+    comparison.statements_cell = map.statements_cell(*change.file);
     if (is_comparable && map.header().facts_version == facts_version) return comparison;
     edit.kind = std::max(edit.kind, EditKind::throughout);
     return std::nullopt;

@@ -16,6 +16,7 @@ constexpr size_t files_per_wave = 1024;
 struct FileResult {
   std::string touches_cell;
   std::string lines_cell;
+  std::string shared_lines_cell;
   std::vector<SharingRun> sharing_runs;
   std::vector<TestId> ran_computed_imports;
   std::vector<TestId> started_processes;
@@ -69,6 +70,7 @@ class FilePass {
       for (size_t index = 0; index < wave.size(); ++index) {
         sink.append(Column::touches, wave[index].touches_cell);
         sink.append(Column::lines, wave[index].lines_cell);
+        sink.append(Column::shared_lines, wave[index].shared_lines_cell);
         collect(first + index, wave[index]);
       }
       progress.advance(wave.size());
@@ -100,7 +102,7 @@ class FilePass {
     check(id, file, outline);
     share_if_loaded_unseen(file, outline);
 
-    FileResult result{.touches_cell = file.touches_cell(), .lines_cell = file.lines_cell()};
+    FileResult result{.touches_cell = file.touches_cell(), .lines_cell = file.lines_cell(), .shared_lines_cell = file.shared_lines_cell};
     find_process_starts(file, outline, result);
     result.sharing_runs = find_sharing_runs(id, input_.source.family(id), file, outline);
     result.is_unmeasured_sharer = has_unmeasured_sharing(file, outline);
@@ -198,6 +200,7 @@ class FilePass {
       for (const TestId test : run.tests) findings_.sharers[test].push_back(run.sharer);
     }
     if (result.is_unmeasured_sharer) findings_.unmeasured_sharers.push_back(file);
+    if (!result.shared_lines_cell.empty()) findings_.varying_files.push_back(file);
     if (result.starts_processes) findings_.process_starters.push_back(file);
     append(findings_.tests_with_children, result.started_processes);
 

@@ -28,6 +28,7 @@ struct FileFindings {
   std::vector<uint32_t> last_line_run;       // By file.
   std::vector<std::vector<Sharer>> sharers;  // By TestId.
   std::vector<NodeId> unmeasured_sharers;
+  std::vector<NodeId> varying_files;
   std::vector<NodeId> process_starters;
   std::vector<TestId> tests_with_children;  // Sorted. They ran code that starts processes.
   std::array<Wildcard, family_count> wildcards;

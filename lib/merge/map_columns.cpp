@@ -93,6 +93,7 @@ void write_columns(const MergedEvidence& merged, ColumnSink& sink) {
   write_nodes(merged, sink);
   write_tests(merged, sink);
   write_listings(merged, sink);
+  write_statements(merged, sink);
   sink.append(Column::own_inputs, encoded(merged.own_inputs));
   sink.append(Column::header, encoded(header_for(merged)));
 }

@@ -33,6 +33,9 @@ void vet(MergedEvidence& merged);
 // Every column but those that `merge_files` wrote.
 void write_columns(const MergedEvidence& merged, ColumnSink& sink);
 
+// The statements of recorded files, and the index of their names.
+void write_statements(const MergedEvidence& merged, ColumnSink& sink);
+
 MapHeader header_for(const MergedEvidence& merged);
 
 }  // namespace testsift

@@ -1,6 +1,7 @@
 #include "lib/merge/merged_file.h"
 
 #include <algorithm>
+#include <map>
 
 #include "lib/base/lists.h"
 
@@ -22,17 +23,19 @@ uint8_t touches_of(const EvidenceLog::Entry& entry) {
     case Touch::opened:
       return Touches::opened;
     case Touch::listed:
+    case Touch::varied:
       break;
   }
   return 0;
 }
 
 void gather(const ResolvedLog& log, EvidenceLog::PathKey path, std::span<const TestId> ids,
-            MergedFile& file) {
+            MergedFile& file, std::map<TestId, LineSet>& varied) {
   const std::span<const char* const> addresses = log.entries_of(path);
   for (size_t i = 0; i < addresses.size(); ++i) {
     __builtin_prefetch(addresses[std::min(i + prefetch_distance, addresses.size() - 1)]);
     const EvidenceLog::Entry entry = EvidenceLog::entry_at(addresses[i]);
+    if (entry.touch == Touch::varied) varied[ids[entry.test]].add_packed(entry.packed_lines);
     const uint8_t touches = touches_of(entry);
     if (touches == 0) continue;
     const bool is_outside = entry.test == EvidenceLog::outside_tests;
@@ -69,20 +72,35 @@ void unite_repeats(MergedFile& file) {
   touchers.resize(kept);
 }
 
+void share_varied_lines(const std::map<TestId, LineSet>& varied, MergedFile& file) {
+  const std::string outside = file.shared_lines.packed();
+  std::string by_test;
+  TestId previous = 0;
+  for (const auto& [test, lines] : varied) {
+    put_varint(by_test, test - std::exchange(previous, test));
+    by_test += lines.packed();
+    file.shared_lines.add(lines);
+  }
+  file.touched_outside |= Touches::lines;
+  file.shared_lines_cell = encoded(SharedLines{outside, by_test});
+}
+
 }  // namespace
 
 MergedFile merge_file(std::span<const FileMention> mentions, std::span<const ResolvedLog> logs,
                       const TestTable& table) {
   MergedFile file;
+  std::map<TestId, LineSet> varied;
   for (const FileMention& mention : mentions) {
     const ResolvedLog& log = logs[mention.log];
-    gather(log, mention.path, table.ids_by_log[mention.log], file);
+    gather(log, mention.path, table.ids_by_log[mention.log], file, varied);
     file.batches.push_back(log.batch);
     const auto ranges = log.log->function_ranges.find(mention.path);
     if (ranges == log.log->function_ranges.end()) continue;
     append(file.function_ranges, ranges->second);
   }
   unite_repeats(file);
+  if (!varied.empty()) share_varied_lines(varied, file);
   file.all_lines = file.tested_lines;
   file.all_lines.add(file.shared_lines);
   sort_distinct(file.batches);

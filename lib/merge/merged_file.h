@@ -29,6 +29,7 @@ struct MergedFile {
   uint8_t touched_by_tests = 0;
   uint8_t touched_outside = 0;
   LineSet shared_lines;
+  std::string shared_lines_cell;
   LineSet all_lines;
   LineSet tested_lines;
   bool tests_share_a_line = false;

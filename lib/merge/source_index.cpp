@@ -72,7 +72,8 @@ void SourceIndex::reuse(const fs::path& previous_map) {
       const FileVersion& version = snapshot_->files[file].version;
       const std::string_view cache = map.cell(Column::parse_cache, old);
       if (cache.empty() || version.blob.empty() || version != map.version(old)) continue;
-      facts_[file] = {std::string(map.cell(Column::outlines, old)), std::string(cache)};
+      facts_[file] = {std::string(map.cell(Column::outlines, old)), std::string(cache),
+                      std::string(map.statements_cell(old))};
     }
   } catch (const UnusableMap&) {
     return;  // It only saves time. What it gave before failing passed its checksums.
@@ -101,25 +102,44 @@ void SourceIndex::read(std::span<const NodeId> files, const std::stop_token& sto
   std::ranges::copy_if(files, std::back_inserter(unread), [&](NodeId file) {
     return !is_read(file) && snapshot_->files[file].version.is_file();
   });
-  Progress progress(*listener_, "parsing source", unread.size());
-  const size_t group_size = std::min(files_per_git_call, unread.size() / worker_count() + 1);
-  parallel_for((unread.size() + group_size - 1) / group_size, [&](size_t index, size_t) {
+  for_each_text(unread, stop, [&](NodeId file, std::string_view text) {
+    const SourceFacts facts = read_facts(snapshot_->files[file].path, text);
+    facts_[file] = {encoded(facts.outline),
+                    encoded(ParseCache{facts.outline.line_count, blank_lines_of(text).packed(),
+                                       encoded(facts.imports)})};
+  });
+}
+
+void SourceIndex::read_statements(std::span<const NodeId> files) {
+  std::vector<NodeId> unread;
+  std::ranges::copy_if(files, std::back_inserter(unread), [&](NodeId file) {
+    const Snapshot::File& source = snapshot_->files[file];
+    return facts_[file].statements.empty() && source.version.is_file() && has_statements(source.path);
+  });
+  for_each_text(unread, {}, [&](NodeId file, std::string_view text) {
+    const Statements statements =
+        read_facts(snapshot_->files[file].path, text, {.imports = false, .statements = true})
+            .statements;
+    if (!statements.list.empty()) facts_[file].statements = encoded(statements);
+  });
+}
+
+void SourceIndex::for_each_text(std::span<const NodeId> files, const std::stop_token& stop,
+                                const std::function<void(NodeId, std::string_view)>& use) const {
+  Progress progress(*listener_, "parsing source", files.size());
+  const size_t group_size = std::min(files_per_git_call, files.size() / worker_count() + 1);
+  parallel_for((files.size() + group_size - 1) / group_size, [&](size_t index, size_t) {
     if (stop.stop_requested()) return;
     const size_t first = index * group_size;
-    const auto group =
-        std::span(unread).subspan(first, std::min(group_size, unread.size() - first));
+    const auto group = files.subspan(first, std::min(group_size, files.size() - first));
     const std::vector<std::optional<std::string>> texts = contents(group);
     for (size_t i = 0; i < group.size(); ++i) {
-      const std::string& path = snapshot_->files[group[i]].path;
       if (!texts[i]) {
-        throw Failure(fmt::format("cannot read {}, so its imports are unknown", path),
+        throw Failure(fmt::format("cannot read {}, so its imports are unknown",
+                                  snapshot_->files[group[i]].path),
                       "check its permissions, or run `git fsck`");
       }
-      const SourceFacts facts = read_facts(path, *texts[i]);
-      facts_[group[i]] = {
-          encoded(facts.outline),
-          encoded(ParseCache{facts.outline.line_count, blank_lines_of(*texts[i]).packed(),
-                             encoded(facts.imports)})};
+      use(group[i], *texts[i]);
     }
     progress.advance(group.size());
   });

@@ -41,6 +41,9 @@ class SourceIndex {
   // Files of no known language are read only when asked for, to count their lines.
   void read(std::span<const NodeId> files, const std::stop_token& stop = {});
 
+  // Statements take another parse, so they too are read only when asked for.
+  void read_statements(std::span<const NodeId> files);
+
   [[nodiscard]] std::vector<std::optional<std::string>> contents(
       std::span<const NodeId> files) const;
 
@@ -50,6 +53,9 @@ class SourceIndex {
   [[nodiscard]] Outline outline(NodeId file) const { return decoded<Outline>(outline_cell(file)); }
   [[nodiscard]] uint32_t line_count(NodeId file) const;
   [[nodiscard]] std::string_view cache_cell(NodeId file) const { return facts_[file].cache; }
+  [[nodiscard]] std::string_view statements_cell(NodeId file) const {
+    return facts_[file].statements;
+  }
 
   // Once finished, its edges are in `importers` alone.
   [[nodiscard]] const ImportGraph& graph() const { return graph_; }
@@ -61,9 +67,12 @@ class SourceIndex {
   struct Facts {
     std::string outline;
     std::string cache;
+    std::string statements;
   };
 
   void reuse(const fs::path& previous_map);
+  void for_each_text(std::span<const NodeId> files, const std::stop_token& stop,
+                     const std::function<void(NodeId, std::string_view text)>& use) const;
   void link_symlinks();
   void with_tree(const std::function<void(const SourceTree&)>& use) const;
 

@@ -27,6 +27,9 @@ enum class Column : uint8_t {
   standing,        // One list of Standing.
   listed_folders,  // One list of ListedFolder.
   own_inputs,      // One sorted list of paths.
+  statements,      // By file: Statements, or nothing. Schema 1 ends before this column.
+  name_index,      // NameIndexHeader, and then an IndexedName for each name, in order.
+  shared_lines,    // By file: SharedLines, or nothing if no line varied.
   count,
 };
 

@@ -25,6 +25,7 @@ enum class Touch : uint8_t {
   loaded,    // Loaded or compiled the file as code.
   opened,    // Opened the file as data, or depends on it in a way that lines do not describe.
   listed,    // Listed the folder.
+  varied,    // For no one test: these lines ran for other tests when their order was reversed.
 };
 
 // An append-only list of touches, for one thread. Each takes a few bytes, and repeats take none.

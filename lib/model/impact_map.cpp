@@ -8,6 +8,9 @@
 #include "lib/base/hash.h"
 #include "lib/base/paths.h"
 
+#include "lib/model/name_index.h"
+#include "lib/model/statements.h"
+
 namespace testsift {
 namespace {
 
@@ -72,6 +75,35 @@ Outline ImpactMap::outline(NodeId file) const {
 
 LineEvidence ImpactMap::lines(NodeId file) const {
   return decoded<LineEvidence>(cell(Column::lines, file));
+}
+
+SharedLines ImpactMap::shared_lines(NodeId file) const {
+  const std::string_view bytes = cell(Column::shared_lines, file);
+  return bytes.empty() ? SharedLines{lines(file).shared} : decoded<SharedLines>(bytes);
+}
+
+NameIndexHeader ImpactMap::name_index() const {
+  const std::string_view bytes = cell(Column::name_index, 0);
+  return bytes.empty() ? NameIndexHeader{} : decoded<NameIndexHeader>(bytes);
+}
+
+std::string_view ImpactMap::statements_cell(NodeId file) const {
+  return name_index().statements_version == statements_version ? cell(Column::statements, file) : "";
+}
+
+Statements ImpactMap::statements(NodeId file) const {
+  const std::string_view bytes = statements_cell(file);
+  return bytes.empty() ? Statements{} : decoded<Statements>(bytes);
+}
+
+std::vector<NodeId> ImpactMap::files_naming(std::string_view name) const {
+  const uint32_t count = name_index().name_count;
+  const uint32_t at = first_not(count, [&](uint32_t index) {
+    return decoded<std::string_view>(cell(Column::name_index, index + 1)) < name;
+  });
+  if (at == count) return {};
+  IndexedName found = decoded<IndexedName>(cell(Column::name_index, at + 1));
+  return found.name == name ? std::move(found.files) : std::vector<NodeId>();
 }
 
 std::vector<TestId> ImpactMap::touchers(NodeId file, uint8_t wanted_touches) const {

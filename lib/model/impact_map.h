@@ -163,6 +163,14 @@ struct LineEvidence {
   }
 };
 
+// The two parts of LineEvidence::shared, each a packed LineSet.
+struct SharedLines {
+  std::string_view outside;  // Ran outside tests, or in set-up.
+  std::string_view varied;   // Some test ran them in one order of the tests only.
+
+  static auto fields(auto& self) { return std::tie(self.outside, self.varied); }
+};
+
 // Sharing code that a test ran.
 struct Sharer {
   // Who can get at what it kept. Maps store the numbers.
@@ -210,6 +218,9 @@ struct ListedFolder {
   static auto fields(auto& self) { return std::tie(self.folder, self.outside_tests, self.tests); }
 };
 
+struct NameIndexHeader;
+struct Statements;
+
 // Accessors throw UnusableMap.
 class ImpactMap {
  public:
@@ -229,6 +240,11 @@ class ImpactMap {
   [[nodiscard]] FileVersion version(NodeId file) const;
   [[nodiscard]] Outline outline(NodeId file) const;
   [[nodiscard]] LineEvidence lines(NodeId file) const;
+  [[nodiscard]] SharedLines shared_lines(NodeId file) const;
+  // An encoded Statements. Empty unless a recording measured the file, under today's rules.
+  [[nodiscard]] std::string_view statements_cell(NodeId file) const;
+  [[nodiscard]] Statements statements(NodeId file) const;
+  [[nodiscard]] std::vector<NodeId> files_naming(std::string_view name) const;
 
   // Calls `visit(TestId, uint8_t touches)`, in order.
   void for_each_toucher(NodeId file, const auto& visit) const {
@@ -252,6 +268,8 @@ class ImpactMap {
   [[nodiscard]] std::vector<std::string_view> own_inputs() const;
 
  private:
+  [[nodiscard]] NameIndexHeader name_index() const;
+
   std::unique_ptr<ColumnSource> source_;
   MapHeader header_;
 };

@@ -53,6 +53,11 @@ inline std::string_view container_of(std::string_view test_id) {
   return test_id.substr(0, test_id.find("::"));
 }
 
+// The function of which a pytest id is one case: "a.py::test_b" for "a.py::test_b[1-2]".
+inline std::string_view without_parameters(std::string_view test_id) {
+  return test_id.substr(0, test_id.find('[', container_of(test_id).size()));
+}
+
 // The rest of the id: "test_b". Empty if it names a whole file or package.
 inline std::string_view name_in(std::string_view test_id) {
   return test_id.substr(std::min(container_of(test_id).size() + 2, test_id.size()));

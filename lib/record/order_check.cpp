@@ -28,12 +28,31 @@ void add_difference(const LineSet& lines, const LineSet& without, LineSet& resul
   }
 }
 
-}  // namespace
+// Parameters that hold a time or an address give a test another id in every run. Such a test goes
+// by the id of its function, which stands for all its parameters.
+EvidenceLog with_lasting_ids(const EvidenceLog& log, const std::set<std::string>& lasting) {
+  EvidenceLog renamed;
+  std::map<EvidenceLog::TestKey, EvidenceLog::TestKey> keys = {{}};
+  for (EvidenceLog::TestKey test = 1; test < log.tests().size(); ++test) {
+    const std::string& id = log.tests()[test];
+    keys[test] = renamed.test(lasting.contains(id) ? std::string_view(id) : without_parameters(id));
+  }
+  for (const auto& [test, result] : log.results) {
+    const auto [known, is_new] = renamed.results.try_emplace(keys.at(test), result);
+    if (is_new) continue;
+    known->second.add(result);
+    known->second.unmeasured_children |= result.unmeasured_children;
+  }
+  log.for_each([&](const EvidenceLog::Entry& entry, const char*) {
+    renamed.add(keys.at(entry.test), renamed.path(log.paths()[entry.path]), entry.touch,
+                union_of({entry.packed_lines}));
+  });
+  return renamed;
+}
 
-void add_order_check(EvidenceLog& forwards, const EvidenceLog& backwards) {
+void compare_orders(EvidenceLog& forwards, const EvidenceLog& backwards) {
   std::map<std::string_view, EvidenceLog::TestKey> keys;
   for (const auto& [test, result] : forwards.results) keys[forwards.tests()[test]] = test;
-  // An id that holds a time or an address is new in every run, and names no test of the map.
   const auto key_in_forwards = [&](EvidenceLog::TestKey test) {
     const auto found = keys.find(backwards.tests()[test]);
     return found == keys.end() ? EvidenceLog::outside_tests : found->second;
@@ -59,8 +78,12 @@ void add_order_check(EvidenceLog& forwards, const EvidenceLog& backwards) {
     add_difference(first, second, differing);
     add_difference(second, first, differing);
     if (!differing.empty() || seen.forwards.empty() || seen.backwards.empty()) {
-      const Touch unshared = touch == Touch::prepared ? Touch::ran : touch;
-      forwards.add(EvidenceLog::outside_tests, path, unshared, differing);
+      const bool is_run = touch == Touch::ran || touch == Touch::prepared;
+      if (test != EvidenceLog::outside_tests && !differing.empty()) {
+        forwards.add(test, path, Touch::varied, differing);
+      } else {
+        forwards.add(EvidenceLog::outside_tests, path, is_run ? Touch::ran : touch, differing);
+      }
     }
   }
   for (const auto& [test, result] : backwards.results) {
@@ -71,6 +94,20 @@ void add_order_check(EvidenceLog& forwards, const EvidenceLog& backwards) {
     usual.reversal =
         result.outcome == usual.outcome ? Reversal::same_outcome : Reversal::other_outcome;
   }
+}
+
+}  // namespace
+
+void add_order_check(EvidenceLog& forwards, const EvidenceLog& backwards) {
+  std::set<std::string> earlier;
+  for (const auto& [test, result] : forwards.results) earlier.insert(forwards.tests()[test]);
+  std::set<std::string> lasting;
+  for (const auto& [test, result] : backwards.results) {
+    if (earlier.contains(backwards.tests()[test])) lasting.insert(backwards.tests()[test]);
+  }
+  if (lasting.size() == backwards.results.size()) return compare_orders(forwards, backwards);
+  forwards = with_lasting_ids(forwards, lasting);
+  compare_orders(forwards, with_lasting_ids(backwards, lasting));
 }
 
 void credit_outside_reads(EvidenceLog& log) {

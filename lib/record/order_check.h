@@ -13,9 +13,9 @@
 
 namespace testsift {
 
-// Adds to `forwards` what its tests did in `backwards`, and marks as work outside tests whatever
-// some test did in one order only. Outcomes and durations stay those of the usual order, and each
-// result notes whether the other order agreed.
+// Adds to `forwards` what its tests did in `backwards`, and marks whatever some test did in one
+// order only: lines as varied, and anything else as work outside tests. Outcomes and durations stay
+// those of the usual order, and each result notes whether the other order agreed.
 void add_order_check(EvidenceLog& forwards, const EvidenceLog& backwards);
 
 // Lines that ran outside tests lead to their users through imports. Nothing leads from a data

@@ -10,6 +10,7 @@
 #include "lib/model/family.h"
 #include "lib/model/imports.h"
 #include "lib/model/outline.h"
+#include "lib/select/statement_diff.h"
 
 namespace testsift {
 
@@ -34,16 +35,27 @@ struct EditedLines {
   bool has_directive = false;            // An old or new line starts with `#`.
 };
 
+// One version of a file whose measured statements the map has.
+struct Revision {
+  Statements statements;
+  std::vector<Difference> differences;
+  std::string sharing_function;  // One that starts to share its work here, or in another way.
+  bool is_current = false;       // It is what the tests would run.
+};
+
 struct Edit {
   EditKind kind = EditKind::mode;
   bool mode_changed = false;
   bool holds_tests = false;          // Some version does.
   std::vector<uint32_t> functions;   // For bodies: positions in the measured outline.
   std::optional<EditedLines> lines;  // With no grammar, if the measured text can be had.
+  std::vector<Revision> revisions;   // For bodies and declarations: each other version, or none.
 };
 
 // Widens `edit` by the differences between two versions.
 void add_outline_differences(Edit& edit, const Outline& measured, const Outline& other);
+// The name of a function of `other` that shares its work as it did not in `measured`, or "".
+std::string_view newly_sharing_function(const Outline& measured, const Outline& other);
 void add_line_differences(EditedLines& lines, std::string_view measured, std::string_view other);
 
 // Who imports a new file, directly or through other new files.

@@ -10,14 +10,15 @@
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
 #include "lib/select/judge.h"
+#include "lib/select/names/trail.h"
 #include "lib/select/selection.h"
 #include "lib/select/suite_graph.h"
 
 namespace testsift {
 namespace {
 
-// Past this many changes, each counts only the tests that earlier ones did not reach, so that a
-// sweeping change costs one walk of the graph.
+// Past this many changes, each counts only the tests that earlier ones did not reach, and names
+// are not followed, so that a sweeping change costs one walk of the graph.
 constexpr size_t most_changes_walked_apart = 200;
 
 Code code_for(Standing::Why why) {
@@ -48,6 +49,7 @@ class Decision {
         rules_(rules),
         options_(options),
         finder_(map, rules),
+        names_(map, finder_, changes),
         graph_(map, rules),
         selection_(map, rules),
         verdict_{.suites = suite_verdicts(rules, false)},
@@ -63,6 +65,9 @@ class Decision {
     mark_deleted_containers();
     add_standing_tests();
     add_past_failures();
+    if (const size_t count = selection_.add_load_checks(); count > 0) {
+      verdict_.reasons.push_back({Code::load_check, "", counted(count, "test")});
+    }
     run_unmapped_suites();
     conclude();
     return std::move(verdict_);
@@ -70,7 +75,7 @@ class Decision {
 
  private:
   void take(const Change& change) {
-    const Ruling ruling = judge(change, map_, rules_, finder_);
+    const Ruling ruling = judge(change, map_, rules_, finder_, changes_.size() > most_changes_walked_apart ? nullptr : &names_);
     selection_.add(ruling.haul, ruling.code, change.family);
     const Reason reason{ruling.code, change.path, ruling.detail};
     verdict_.changes.push_back({reason, change.edit.kind, change.is_drift,
@@ -85,7 +90,7 @@ class Decision {
     if (is_inert && !runs_whole(ruling.code)) return;
     has_change_ = true;
     verdict_.ids_may_have_changed |=
-        ruling.code != Code::test_file &&
+        ruling.code != Code::test_file && ruling.code != Code::names &&
         (change.edit.kind != EditKind::bodies || ruling.code == Code::shared_code);
     const SuiteList affected = graph_.affected_by(change.path, ruling.code == Code::always_run);
     for (const uint32_t suite : affected) suite_has_change_[suite] = true;
@@ -230,6 +235,7 @@ class Decision {
   const Rules& rules_;
   const DecideOptions& options_;
   ReachFinder finder_;
+  NameContext names_;
   SuiteGraph graph_;
   Selection selection_;
   Verdict verdict_;

@@ -6,7 +6,9 @@
 
 #include "lib/base/lists.h"
 #include "lib/base/paths.h"
+#include "lib/select/blocks.h"
 #include "lib/select/measured_lines.h"
+#include "lib/select/names/narrow.h"
 #include "lib/select/sharing.h"
 
 namespace testsift {
@@ -14,12 +16,14 @@ namespace {
 
 class Judge {
  public:
-  Judge(const Change& change, const ImpactMap& map, const Rules& rules, ReachFinder& finder)
+  Judge(const Change& change, const ImpactMap& map, const Rules& rules, ReachFinder& finder,
+        NameContext* names)
       : change_(change),
         edit_(change.edit),
         map_(map),
         rules_(rules),
         finder_(finder),
+        names_(names),
         record_(change.file ? map.node(*change.file) : NodeRecord{}),
         ruling_{.haul = Haul(map.header().test_count)} {}
 
@@ -183,7 +187,24 @@ class Judge {
     return match == TestMatch::by_folder || record_.measured_by.empty();
   }
 
+  // Says whether names could be followed. They may still end in the reach of some file.
+  bool judge_by_names() {
+    if (names_ == nullptr || edit_.mode_changed || !can_narrow(change_, names_->sources)) return false;
+    Narrowing narrowing = narrow(change_, *names_);
+    ruling_.haul.absorb(std::move(narrowing.haul));
+    rule(edit_.kind == EditKind::bodies ? Code::edited_lines : Code::names, narrowing.edited_names);
+    size_t most_added = 0;
+    for (const auto& [file, cause] : narrowing.reaches) {
+      const size_t before = ruling_.haul.count();
+      add_reach(file);
+      const size_t added = ruling_.haul.count() - before;
+      if (added > std::exchange(most_added, std::max(most_added, added))) rule(Code::names_end, cause);
+    }
+    return true;
+  }
+
   void judge_test_file() {
+    if (!edit_.holds_tests && judge_by_names()) return;
     rule(Code::test_file);
     const std::string container = container_for(change_.path, change_.family);
     const TestRange known = map_.tests_in(container);
@@ -242,6 +263,7 @@ class Judge {
     if (record_.measured_by.empty() && edit_.kind != EditKind::comments)
       return rule_reach(Code::reach);
     if (was_read_outside) return rule_reach(Code::reach);
+    if (judge_by_names()) return;
     switch (edit_.kind) {
       case EditKind::comments:
         return rule(is_imported() ? Code::touched : Code::comments);
@@ -289,11 +311,12 @@ class Judge {
     }
     std::vector<TestId> runners = map_.touchers(*change_.file, Touches::lineless);
     append(runners, map_.lines(*change_.file).tests_that_ran(bodies));
+    const bool is_by_block = keep_runners_of_blocks(runners);
     ruling_.haul.add_all(runners);
 
     const SharingFindings sharing = find_sharing(map_, finder_, *change_.file, edited, runners);
-    rule(is_imported() ? Code::touched : Code::function_bodies,
-         fmt::to_string(fmt::join(names, ", ")));
+    const Code code = is_by_block ? Code::edited_lines : Code::function_bodies;
+    rule(is_imported() ? Code::touched : code, fmt::to_string(fmt::join(names, ", ")));
     if (sharing.cause) rule_reach(Code::shared_code, *sharing.cause);
     for (const NodeId keeper : sharing.keepers) add_reach(keeper);
     for (const NodeId lazy_module : sharing.lazy_modules) {
@@ -308,6 +331,18 @@ class Judge {
     // A body that no test runs must still compile, so some test has to load the file.
     add_touchers(Touches::used);
     if ((record_.touched_by_tests & Touches::used) == 0) rule_reach(Code::reach, "no test ran it");
+  }
+
+  bool keep_runners_of_blocks(std::vector<TestId>& runners) const {
+    if (edit_.revisions.empty() || change_.family == Family::python) return false;
+    const auto narrower = runners_of_edited_blocks(map_.statements(*change_.file), edit_.revisions,
+                                                   map_.lines(*change_.file));
+    if (!narrower) return false;
+    const std::vector<TestId> lineless = map_.touchers(*change_.file, Touches::lineless);
+    std::erase_if(runners, [&](TestId test) {
+      return !std::ranges::binary_search(*narrower, test) && !std::ranges::binary_search(lineless, test);
+    });
+    return true;
   }
 
   // Coverage that left this file out says nothing about it, so imports must speak for its tests.
@@ -331,14 +366,16 @@ class Judge {
   const ImpactMap& map_;
   const Rules& rules_;
   ReachFinder& finder_;
+  NameContext* names_;
   NodeRecord record_;
   Ruling ruling_;
 };
 
 }  // namespace
 
-Ruling judge(const Change& change, const ImpactMap& map, const Rules& rules, ReachFinder& finder) {
-  return Judge(change, map, rules, finder).judge();
+Ruling judge(const Change& change, const ImpactMap& map, const Rules& rules, ReachFinder& finder,
+             NameContext* names) {
+  return Judge(change, map, rules, finder, names).judge();
 }
 
 bool add_matching_tests(const ImpactMap& map, const Patterns& patterns, Haul& haul) {

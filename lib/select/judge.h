@@ -9,13 +9,17 @@
 
 namespace testsift {
 
+struct NameContext;
+
 struct Ruling {
   Code code = Code::ignored;
   std::string detail;
   Haul haul;  // If the code runs a suite whole, this still holds the known tests of other suites.
 };
 
-Ruling judge(const Change& change, const ImpactMap& map, const Rules& rules, ReachFinder& finder);
+// With no `names`, edits are not narrowed by them.
+Ruling judge(const Change& change, const ImpactMap& map, const Rules& rules, ReachFinder& finder,
+             NameContext* names = nullptr);
 
 // Adds the tests whose id or container fits, and says whether there were any.
 bool add_matching_tests(const ImpactMap& map, const Patterns& patterns, Haul& haul);

@@ -30,6 +30,20 @@ void Haul::add_whole(TestRange tests, uint32_t step) {
   hits.push_back({tests, true, step});
 }
 
+void Haul::absorb(Haul other) {
+  const auto moved = [&, first = steps.size()](uint32_t step) -> uint32_t {
+    return step == direct ? direct : step + first;
+  };
+  for (const Step step : other.steps) steps.push_back({step.node, moved(step.from)});
+  for (const Hit& hit : other.hits) {
+    hit.is_whole ? add_whole(hit.tests, moved(hit.step)) : add(hit.tests.first, moved(hit.step));
+  }
+  append(new_containers, other.new_containers);
+  append(files_to_load, other.files_to_load);
+  functions.merge(other.functions);
+  gone_functions.merge(other.gone_functions);
+}
+
 void ReachFinder::walk(NodeId start, Trust trust, std::vector<bool>& seen,
                        std::vector<Haul::Step>& steps, const Visitor& visit, Extent extent) const {
   const auto enqueue = [&](NodeId node, uint32_t from) {
@@ -64,6 +78,16 @@ void ReachFinder::walk(NodeId start, Trust trust, std::vector<bool>& seen,
       }
     }
   }
+}
+
+void ReachFinder::for_each_importer(
+    NodeId file, std::vector<bool>& seen,
+    const std::function<void(NodeId, const NodeRecord&)>& visit) const {
+  std::vector<Haul::Step> steps;
+  walk(file, Trust::wildcards, seen, steps, [&](uint32_t, NodeId node, const NodeRecord& record) {
+    visit(node, record);
+    return true;
+  });
 }
 
 bool ReachFinder::has_recording_of(Family family) const {

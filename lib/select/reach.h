@@ -8,6 +8,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -37,13 +38,19 @@ class Haul {
   void add(TestId test, uint32_t step = direct);
   void add_all(std::span<const TestId> tests, uint32_t step = direct);
   void add_whole(TestRange tests, uint32_t step = direct);
+  void absorb(Haul other);
 
   [[nodiscard]] bool has(TestId test) const { return has_test_.at(test); }
   [[nodiscard]] size_t count() const { return count_ + new_containers.size(); }
 
   std::vector<Step> steps;
   std::vector<Hit> hits;
-  std::vector<std::string> new_containers;  // Test files and packages that the map lacks.
+  std::vector<std::string> new_containers;  // Test files, packages and functions that the map lacks.
+  // Test functions that run with whatever parameters they now have, known to the map or not.
+  std::set<std::string> functions;
+  std::set<std::string> gone_functions;
+  // The tests of files that may no longer load. Any one of them shows whether that is so.
+  std::vector<TestRange> files_to_load;
 
  private:
   std::vector<bool> has_test_;
@@ -81,6 +88,10 @@ class ReachFinder {
   // value.
   [[nodiscard]] std::optional<NodeId> importer_handing(NodeId file, std::string_view name) const;
 
+  // Visits `file` and its importers, but not those in `seen`, to which it adds them.
+  void for_each_importer(NodeId file, std::vector<bool>& seen,
+                         const std::function<void(NodeId, const NodeRecord&)>& visit) const;
+
   // From now on, `add_reach` skips what an earlier call has walked.
   void remember_walks() { walked_.emplace(map_->header().node_count); }
 
@@ -96,8 +107,8 @@ class ReachFinder {
             const Visitor& visit, Extent extent = Extent::all) const;
   std::optional<std::string> gather(NodeId file, std::vector<bool>& seen, Extent extent,
                                     Haul& haul) const;
-  [[nodiscard]] bool ends_at(NodeId node, const NodeRecord& record, Extent extent) const;
   [[nodiscard]] bool was_loaded_before_tests(NodeId file, const NodeRecord& record) const;
+  [[nodiscard]] bool ends_at(NodeId node, const NodeRecord& record, Extent extent) const;
   [[nodiscard]] bool leads_to_a_test(NodeId file, Trust trust) const;
   [[nodiscard]] std::optional<std::string> gap_at(NodeId node, const NodeRecord& record) const;
   [[nodiscard]] bool has_recording_of(Family family) const;

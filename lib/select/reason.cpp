@@ -60,6 +60,9 @@ constexpr auto codes = std::to_array<CodeInfo>({
     {Code::touched, "touched", "the tests that touched it", ""},
     {Code::comments, "comments", "only the tests that read it as data", ""},
     {Code::function_bodies, "function_bodies", "the tests that ran the edited functions", ""},
+    {Code::edited_lines, "edited_lines", "the tests that ran the edited lines, or reuse their work", ""},
+    {Code::names, "names", "the tests that ran the edit, or a line that names what it changes", ""},
+    {Code::names_end, "names_end", "the reach of a file, as names do not show who is affected", ""},
     {Code::reused_work, "reused_work",
      "its tests, and those of functions that may keep its results", ""},
     {Code::shared_code, "shared_code", "its reach, as its work may be shared between tests", ""},
@@ -74,6 +77,7 @@ constexpr auto codes = std::to_array<CodeInfo>({
     {Code::starts_processes, "starts_processes", "they start processes whose work was not measured",
      ""},
     {Code::always_select, "always_select", "the config always selects them", ""},
+    {Code::load_check, "load_check", "each shows whether its file still loads", ""},
 
     {Code::drift, "drift", "files changed between the map and the base, and count as changed too",
      "refresh the map to leave them out"},

@@ -38,6 +38,9 @@ enum class Code : uint8_t {
   touched,
   comments,
   function_bodies,
+  edited_lines,
+  names,
+  names_end,
   reused_work,
   shared_code,
   reach,
@@ -47,6 +50,7 @@ enum class Code : uint8_t {
   unseen_test_file,
   starts_processes,
   always_select,
+  load_check,
   // Remarks.
   drift,
   generated,

@@ -37,6 +37,33 @@ void Selection::add(const Haul& haul, Code code, Family family_of_new_containers
   for (const std::string& container : haul.new_containers) {
     new_containers_.try_emplace(container, NewContainer{code, family_of_new_containers});
   }
+  whole_functions_.insert(haul.functions.begin(), haul.functions.end());
+  deleted_.insert(haul.gone_functions.begin(), haul.gone_functions.end());
+  append(files_to_load_, haul.files_to_load);
+}
+
+bool Selection::is_gone(std::string_view id) const {
+  return deleted_.contains(container_of(id)) || deleted_.contains(without_parameters(id));
+}
+
+size_t Selection::add_load_checks() {
+  size_t count = 0;
+  for (const TestRange file : files_to_load_) {
+    const std::string_view container = container_of(map_->test(file.first).id);
+    const auto added = new_containers_.lower_bound(std::string(container) + "::");
+    bool is_loaded = whole_containers_.contains(file.first) ||
+                     (added != new_containers_.end() && container_of(added->first) == container);
+    std::optional<TestId> first;
+    for (TestId test = file.first; test < file.end() && !is_loaded; ++test) {
+      if ((first && !codes_[test]) || is_gone(map_->test(test).id)) continue;
+      is_loaded = codes_[test].has_value();
+      first = test;
+    }
+    if (is_loaded || !first) continue;
+    codes_[*first] = Code::load_check;
+    ++count;
+  }
+  return count;
 }
 
 std::string Selection::runner_of(const SuiteList& suites, std::string_view measured_by) const {
@@ -65,27 +92,33 @@ void Selection::list(std::optional<uint32_t> only_suite, Verdict& verdict) const
         whole_containers_.contains(id) || (test.names_container && test.id == container);
     if (starts_whole) whole_container = container;
     if (!is_wanted(suites)) continue;
-    if (deleted_.contains(container)) {
+    const bool is_whole = container == whole_container;
+    if (is_whole ? deleted_.contains(container) : is_gone(test.id)) {
       --verdict.total;
       continue;
     }
 
     ++verdict.selected;
     verdict.selected_microseconds += test.result.microseconds.value_or(0);
-    const bool is_whole = container == whole_container;
     if (is_whole && is_alike && !starts_whole) continue;
-    verdict.picks.push_back({std::string(is_whole ? container : test.id), *codes_[id], test.family,
+    const std::string_view function = without_parameters(test.id);
+    const std::string_view part = whole_functions_.contains(function) ? function : test.id;
+    verdict.picks.push_back({std::string(is_whole ? container : part), *codes_[id], test.family,
                              test.names_container,
                              runner_of(suites, map_->header().batches.at(test.batch).runner),
                              suites});
   }
-  for (const auto& [container, added] : new_containers_) {
+  for (const auto& [id, added] : new_containers_) {
+    const std::string_view container = container_of(id);
+    const bool is_in_whole_file =
+        id != container && whole_containers_.contains(map_->tests_in(container).first);
     suites = suites_running(*rules_, container, added.family);
     if (deleted_.contains(container) || !is_wanted(suites)) continue;
     ++verdict.selected;
     ++verdict.total;
+    if (is_in_whole_file) continue;
     verdict.picks.push_back(
-        {container, added.code, added.family, true, runner_of(suites, ""), suites});
+        {id, added.code, added.family, true, runner_of(suites, ""), suites});
   }
   unite_equal_ids(verdict.picks);
 }

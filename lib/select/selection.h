@@ -19,6 +19,9 @@ class Selection {
 
   void add(const Haul& haul, Code code, Family family_of_new_containers = Family::none);
 
+  // Adds a test of each file that may no longer load, unless one is selected. Returns how many.
+  size_t add_load_checks();
+
   // Its tests no longer exist, so they are never listed.
   void mark_deleted(std::string container) { deleted_.insert(std::move(container)); }
   [[nodiscard]] bool is_deleted(std::string_view container) const {
@@ -34,6 +37,7 @@ class Selection {
     Family family;
   };
 
+  [[nodiscard]] bool is_gone(std::string_view id) const;
   [[nodiscard]] std::string runner_of(const SuiteList& suites, std::string_view measured_by) const;
 
   const ImpactMap* map_;
@@ -41,7 +45,9 @@ class Selection {
   std::vector<std::optional<Code>> codes_;  // By TestId.
   std::set<TestId> whole_containers_;       // By their first tests.
   std::map<std::string, NewContainer> new_containers_;
-  std::set<std::string, std::less<>> deleted_;
+  std::set<std::string, std::less<>> whole_functions_;
+  std::set<std::string, std::less<>> deleted_;  // Containers and functions.
+  std::vector<TestRange> files_to_load_;
 };
 
 // The haul's tests, grouped by the chain of imports that led to them from `path`.

@@ -42,7 +42,7 @@ bool is_plain_text(std::string_view text) {
          simdjson::validate_utf8(text.data(), text.size());
 }
 
-SourceFacts parse(const Language& language, std::string_view whole_text) {
+SourceFacts parse(const Language& language, std::string_view whole_text, WantedFacts wanted) {
   std::string text = with_plain_line_ends(whole_text.substr(0, longest_source));
   SourceFacts facts{.outline = {.parse = Parse::failed}};
   if (std::ranges::count(text, '\0') > most_nul_bytes) return facts;
@@ -50,9 +50,12 @@ SourceFacts parse(const Language& language, std::string_view whole_text) {
   const bool is_plain = is_plain_text(text);
   std::ranges::replace(text, '\r', '\n');  // Or a comment would hide the imports after it.
   const SyntaxTree tree(language.grammar(), text);
-  if (language.imports) facts.imports = language.imports(text, tree.root());
+  if (language.imports && wanted.imports) facts.imports = language.imports(text, tree.root());
   if (whole_text.size() <= longest_source && is_plain && !tree.has_error()) {
     facts.outline = outline_of(tree.root(), language.outline_rules());
+  }
+  if (wanted.statements && language.statements && facts.outline.parse == Parse::parsed) {
+    facts.statements = language.statements(tree.root(), language.outline_rules());
   }
   return facts;
 }
@@ -64,11 +67,16 @@ Family family_of(std::string_view path) {
   return language ? language->family : Family::none;
 }
 
-SourceFacts read_facts(std::string_view path, std::string_view text) {
+bool has_statements(std::string_view path) {
+  const Language* language = language_of(path);
+  return language != nullptr && language->statements != nullptr;
+}
+
+SourceFacts read_facts(std::string_view path, std::string_view text, WantedFacts wanted) {
   SourceFacts facts;
   if (const Language* language = language_of(path)) {
     if (language->grammar) {
-      facts = parse(*language, text);
+      facts = parse(*language, text, wanted);
     } else if (language->imports) {
       facts.imports = language->imports(text, Node({}, text));
     }

@@ -10,8 +10,10 @@
 #include "lib/source/javascript/imports.h"
 #include "lib/source/outline/rules.h"
 #include "lib/source/python/imports.h"
+#include "lib/source/python/statements.h"
 #include "lib/source/ruby/imports.h"
 #include "lib/source/rust/imports.h"
+#include "lib/source/statements/reader.h"
 
 extern "C" {
 const TSLanguage* tree_sitter_go();
@@ -33,25 +35,29 @@ const std::vector<Language> languages = {
      .extensions = {".py", ".pyi"},
      .imports = python_imports,
      .grammar = tree_sitter_python,
-     .outline_rules = python_outline_rules},
+     .outline_rules = python_outline_rules,
+     .statements = python_statements},
     {.name = "JavaScript",
      .family = Family::javascript,
      .extensions = {".js", ".jsx", ".mjs", ".cjs"},
      .imports = javascript_imports,
      .grammar = tree_sitter_javascript,
-     .outline_rules = javascript_outline_rules},
+     .outline_rules = javascript_outline_rules,
+     .statements = read_blocks},
     {.name = "TypeScript",
      .family = Family::javascript,
      .extensions = {".ts", ".mts", ".cts"},
      .imports = javascript_imports,
      .grammar = tree_sitter_typescript,
-     .outline_rules = javascript_outline_rules},
+     .outline_rules = javascript_outline_rules,
+     .statements = read_blocks},
     {.name = "TSX",
      .family = Family::javascript,
      .extensions = {".tsx"},
      .imports = javascript_imports,
      .grammar = tree_sitter_tsx,
-     .outline_rules = javascript_outline_rules},
+     .outline_rules = javascript_outline_rules,
+     .statements = read_blocks},
     {.name = "Web component",
      .family = Family::javascript,
      .extensions = {".vue", ".svelte", ".astro"},
@@ -61,7 +67,8 @@ const std::vector<Language> languages = {
      .extensions = {".go"},
      .imports = go_imports,
      .grammar = tree_sitter_go,
-     .outline_rules = go_outline_rules},
+     .outline_rules = go_outline_rules,
+     .statements = read_blocks},
     {.name = "Ruby",
      .family = Family::ruby,
      .extensions = {".rb", ".rake"},

@@ -7,6 +7,7 @@
 
 #include "lib/model/family.h"
 #include "lib/model/imports.h"
+#include "lib/model/statements.h"
 #include "lib/source/syntax.h"
 
 namespace testsift {
@@ -21,6 +22,8 @@ struct Language {
   std::vector<Import> (*imports)(std::string_view text, Node root) = nullptr;
   const TSLanguage* (*grammar)() = nullptr;
   const OutlineRules& (*outline_rules)() = nullptr;
+  // Only where a recording's lines are exact enough to select by blocks.
+  Statements (*statements)(Node root, const OutlineRules& rules) = nullptr;
 };
 
 // By the path's extension. Null if it is of no known language.

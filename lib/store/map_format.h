@@ -22,7 +22,7 @@
 namespace testsift {
 
 inline constexpr int64_t map_application_id = 0x54534654;  // "TSFT"
-inline constexpr int64_t map_schema_version = 1;
+inline constexpr int64_t map_schema_version = 2;
 inline constexpr size_t usual_block_size = 16'000;
 inline constexpr size_t block_word_size = sizeof(uint64_t);
 

@@ -44,22 +44,29 @@ Database open_database(const std::filesystem::path& path) {
   if (database.integer("PRAGMA application_id") != map_application_id) {
     throw UnusableMap(Cause::damaged, "it is empty, or is not a testsift map");
   }
-  if (const int64_t found = database.integer("PRAGMA user_version"); found != map_schema_version) {
-    throw UnusableMap(Cause::unknown_schema,
-                      fmt::format("it has schema {}, and this testsift reads schema {}", found,
-                                  map_schema_version));
-  }
   return database;
+}
+
+// Each schema adds columns to the one before, so an older map lacks the last of them.
+Column first_absent_column(Database& database) {
+  const int64_t schema = database.integer("PRAGMA user_version");
+  if (schema == 1) return Column::statements;
+  if (schema == map_schema_version) return Column::count;
+  throw UnusableMap(Cause::unknown_schema,
+                    fmt::format("it has schema {}, and this testsift reads schemas up to {}", schema,
+                                map_schema_version));
 }
 
 class MapFile : public ColumnSource {
  public:
   explicit MapFile(const std::filesystem::path& path)
       : database_(open_database(path)),
+        first_absent_(first_absent_column(database_)),
         query_(database_.prepare(
             "SELECT key, bytes FROM blocks WHERE key <= ? ORDER BY key DESC LIMIT 1")) {}
 
   std::string_view cell(Column column, uint32_t index) override {
+    if (column >= first_absent_) return {};
     const int64_t key = block_key(column, index);
     const Block*& block = last_used_.at(static_cast<size_t>(column));
     if (block == nullptr || !block->holds(key)) block = &block_holding(key);
@@ -102,6 +109,7 @@ class MapFile : public ColumnSource {
   }
 
   Database database_;
+  Column first_absent_;
   Statement query_;
   std::optional<uint64_t> stamp_;
   std::map<int64_t, Block, std::greater<>> blocks_;

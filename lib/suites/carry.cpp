@@ -35,8 +35,8 @@ MovesByPath moves_since(const ImpactMap& map, const Repository& repository, cons
   return moves;
 }
 
-EvidenceLog copy_log(const EvidenceLog& log, const std::function<bool(std::string_view)>& keeps,
-                     const MovesByPath& moves) {
+EvidenceLog copy_log(const EvidenceLog& log, const TestFilter& keeps, const TestFilter& exists,
+ const MovesByPath& moves) {
   EvidenceLog copy;
   std::map<EvidenceLog::TestKey, EvidenceLog::TestKey> keys = {{}};  // Work outside tests stays.
   for (const auto& [test, result] : log.results) {
@@ -45,14 +45,19 @@ EvidenceLog copy_log(const EvidenceLog& log, const std::function<bool(std::strin
     copy.results[keys[test]] = result;
   }
   log.for_each([&](const EvidenceLog::Entry& entry, const char*) {
-    const auto key = keys.find(entry.test);
-    if (key == keys.end()) return;
+    const auto kept = keys.find(entry.test);
+    if (kept == keys.end() && entry.touch != Touch::varied) return;
+    // A rerun of a few tests may not vary as the whole suite did, so such a mark is never dropped.
+    const std::string& id = log.tests()[entry.test];
+    const auto key = kept != keys.end() ? kept->second
+                     : exists(id)       ? copy.test(id)
+                                        : EvidenceLog::outside_tests;
     const std::string& path = log.paths()[entry.path];
     LineSet lines;
     lines.add_packed(entry.packed_lines);
     if (const auto moved = moves.find(path); moved != moves.end())
       lines = moved->second.apply(lines);
-    copy.add(key->second, copy.path(path), entry.touch, lines);
+    copy.add(key, copy.path(path), key == EvidenceLog::outside_tests && entry.touch == Touch::varied ? Touch::ran : entry.touch, lines);
   });
   for (const auto& [path, ranges] : log.function_ranges) {
     if (!moves.contains(log.paths()[path]))
@@ -74,13 +79,13 @@ std::vector<Evidence> carry_forward(const ImpactMap& map, const Repository& repo
   std::erase_if(sources, [](const Evidence& source) { return source.origin != Origin::recorded; });
   for (Evidence& source : sources) {
     source.built_at.reset();
-    source.logs.front() = copy_log(source.logs.front(), still_exists, moves);
+    source.logs.front() = copy_log(source.logs.front(), still_exists, still_exists, moves);
   }
   return sources;
 }
 
-EvidenceLog with_tests(const EvidenceLog& log, const std::function<bool(std::string_view)>& keeps) {
-  return copy_log(log, keeps, {});
+EvidenceLog with_tests(const EvidenceLog& log, const TestFilter& keeps, const TestFilter& exists) {
+  return copy_log(log, keeps, exists, {});
 }
 
 }  // namespace testsift

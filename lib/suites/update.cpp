@@ -49,7 +49,7 @@ std::set<std::string> sole_earlier_users(const EvidenceLog& earlier, const Lines
       if (!again->second.holds(line)) continue;
       EvidenceLog::TestKey& user =
           sole_user.try_emplace({entry.path, line}, entry.test).first->second;
-      if (user != entry.test) user = EvidenceLog::outside_tests;
+      if (user != entry.test || entry.touch == Touch::varied) user = EvidenceLog::outside_tests;
     }
   });
   std::set<std::string> users;
@@ -95,9 +95,9 @@ Evidence record_update(const Driver& driver, const Job& job, Part part, const Ev
     return record_afresh(driver, job, {});
   }
   for (const EvidenceLog& log : carried.logs) {
-    fresh.logs.push_back(with_tests(log, [&](std::string_view id) {
-      return !is_rerun(id) && !results.contains(std::string(id));
-    }));
+    const auto has_run = [&](std::string_view id) { return results.contains(std::string(id)); };
+    const auto is_carried = [&](std::string_view id) { return !is_rerun(id) && !has_run(id); };
+    fresh.logs.push_back(with_tests(log, is_carried, has_run));
   }
   fresh.traced_opens &= carried.traced_opens;
   fresh.isolated &= carried.isolated;

@@ -21,9 +21,15 @@ def map_with_coverage(repo: Repo, *flags: str) -> Repo:
     return repo
 
 
-def failing_tests(repo: Repo) -> list[str]:
+def failures(repo: Repo) -> list[str]:
     """The ids that fail in a full run, with the paths of files that cannot be collected."""
     flags = ("--tb=no", "--cache-clear", "--continue-on-collection-errors", "-p", "no:pytest_cov")
     result = repo.run(*PYTEST, *flags, check=False)
-    assert result.code == 1, f"the scenario is wrong, as no test fails: {result}"
-    return list(json.loads(repo.read(".pytest_cache/v/cache/lastfailed")))
+    assert result.code in (0, 1), str(result)
+    return list(json.loads(repo.read(".pytest_cache/v/cache/lastfailed"))) if result.code else []
+
+
+def failing_tests(repo: Repo) -> list[str]:
+    failing = failures(repo)
+    assert failing, "the scenario is wrong, as no test fails"
+    return failing

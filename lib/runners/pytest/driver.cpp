@@ -209,17 +209,13 @@ RunReport run(const Job& job, const Part& part, const Arguments& forwarded) {
           .results = results_of(read_journals(journals))};
 }
 
-std::string_view function_of(std::string_view id) {
-  return id.substr(0, id.find('[', container_of(id).size()));
-}
-
 }  // namespace
 
 extern const Driver pytest_driver = {.runner = "pytest",
                                      .detect = detect_pytest,
                                      .record = record,
                                      .run = run,
-                                     .function_of = function_of,
+                                     .function_of = without_parameters,
                                      .unit_of = as_it_is,
                                      .moves = Moves::dependent_tests};
 

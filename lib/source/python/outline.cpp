@@ -3,30 +3,14 @@
 #include "lib/base/text.h"
 #include "lib/source/outline/lines.h"
 #include "lib/source/outline/outliner.h"
+#include "lib/source/python/statements.h"
 
 namespace testsift {
 namespace {
 
-bool is_docstring(Node statement) {
-  if (statement.type() != "expression_statement") return false;
-  Node value = statement.named_child(0);
-  while (value.type() == "parenthesized_expression") value = value.named_child(0);
-  return is_listed(value.type(), "string concatenated_string");
-}
-
-bool is_silent(Node statement) {
-  if (statement.type() != "expression_statement") {
-    return is_listed(statement.type(), "pass_statement global_statement nonlocal_statement");
-  }
-  const Node value = statement.named_child(0);
-  return is_docstring(statement) ||
-         is_listed(value.type(), "ellipsis none true false integer float") ||
-         (value.type() == "assignment" && !value.field("right"));
-}
-
 // Every call runs the heading of a first `if`, `for` or `with`, whatever it does with the block.
 void narrow_entry_to_heading(FunctionParts& parts, std::span<const Node> statements) {
-  const auto first = std::ranges::find_if_not(statements, is_silent);
+  const auto first = std::ranges::find_if_not(statements, is_silent_in_python);
   if (parts.entry.first == 0 ||
       !is_listed(first->type(), "if_statement for_statement with_statement")) {
     return;
@@ -42,9 +26,9 @@ FunctionParts function_parts(Node node, const Outliner&) {
   if (node.type() == "lambda") return {};
   FunctionParts parts{.name = std::string(node.field("name").text()), .body = node.field("body")};
   std::vector<Node> statements = parts.body.named_children();
-  if (!statements.empty() && is_docstring(statements.front())) statements.erase(statements.begin());
+  if (!statements.empty() && is_python_docstring(statements.front())) statements.erase(statements.begin());
   if (!statements.empty()) {
-    set_own_lines(parts, statements, statements.back().lines().last, is_silent);
+    set_own_lines(parts, statements, statements.back().lines().last, is_silent_in_python);
     narrow_entry_to_heading(parts, statements);
   }
   if (node.text().starts_with("async")) parts.entry = {};
@@ -97,7 +81,7 @@ void visit_block(Node block, Outliner& outliner) {
   const auto expected = owner ? indentation_of(statements.front()) : "";
   for (const Node statement : statements) check_aligned(statement, expected, outliner);
 
-  if (!outliner.in_nested_function() && is_docstring(statements.front())) {
+  if (!outliner.in_nested_function() && is_python_docstring(statements.front())) {
     if (owner.type() == "function_definition") outliner.hoist(statements.front());
     if (contains(statements.front().text(), ">>>")) outliner.note_tests();
   }

@@ -7,7 +7,7 @@
 #include "lib/base/text.h"
 #include "lib/source/link/import_list.h"
 #include "lib/source/python/imports.h"
-#include "lib/source/python/standard_modules.h"
+#include "lib/model/python_standard_modules.h"
 
 namespace testsift {
 namespace {

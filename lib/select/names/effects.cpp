@@ -1,0 +1,114 @@
+#include "lib/select/names/effects.h"
+
+#include <algorithm>
+
+#include "lib/base/lists.h"
+#include "lib/select/names/tr.h"  // TR
+#include "lib/select/names/stores.h"
+
+namespace testsift {
+namespace {
+
+// Of a function or a class, or of another name for one.
+bool is_definition(const SourceStatement& statement) {
+  return statement.form == Form::function || statement.form == Form::type ||
+         (statement.form == Form::simple && !statement.is(Trait::computes) &&
+          statement.mentions.size() == 1);
+}
+
+void absorb(Effects& effects, const Effects& more) {
+  effects.is_unknown |= more.is_unknown;
+  append(effects.writers, more.writers);
+}
+
+}  // namespace
+
+std::optional<std::vector<Place>> EffectFinder::resolve(const SourceFile& file,
+                                                        const Statements& version,
+                                                        uint32_t statement, const Mention& callee) {
+  const std::string_view spelt = version.names.at(callee.name);
+  const std::string_view root = spelt.substr(0, spelt.find('.'));
+  const bool is_dotted = root != spelt;
+  std::vector<uint32_t> bindings = loading_definitions_of(version, root);
+  std::erase_if(bindings, [&](uint32_t index) {
+    const uint32_t owner = version.class_around(index);
+    return owner != 0 && owner != version.class_around(statement);
+  });
+  if (bindings.empty()) return std::nullopt;
+
+  std::vector<Place> places;
+  for (const uint32_t index : bindings) {
+    const bool is_import = version[index].form == Form::import;
+    const std::string_view name = is_import ? name_imported_at(version, index) : root;
+    const bool is_ours = is_import
+                             ? sources_->has_module(module_imported_by(version, index, file.path))
+                             : is_definition(version[index]);
+    // No class of the standard library keeps its subclasses.
+    if (!is_ours && callee.use == Use::inherited && is_standard_import(version, index)) continue;
+    if (!is_ours || (is_dotted && !(is_import && sources_->has_module(name)))) return std::nullopt;
+    const size_t count_before = places.size();
+    calls_->add_meanings(file, is_dotted ? spelt.substr(spelt.rfind('.') + 1) : name, Way::imported,
+                         places);
+    // A definition that is new is judged as an edit of its own.
+    if (places.size() == count_before && (is_import || callee.use != Use::inherited)) {
+      return std::nullopt;
+    }
+  }
+  const auto is_known = [&](Place place) {
+    return is_definition((*sources_)[place.file].code[place.statement]);
+  };
+  return std::ranges::all_of(places, is_known) ? std::optional(places) : std::nullopt;
+}
+
+void EffectFinder::add_stores(Place function, Effects& effects) {
+  const SourceFile& file = (*sources_)[function.file];
+  const std::vector<Mention> stores = stores_of(file, function.statement);
+  if (!stores.empty()) effects.writers.push_back(function);
+  for (const Mention& store : stores) {
+    effects.is_unknown |=
+        store.way == Way::variable && sources_->is_foreign(file, file.code.names.at(store.name));
+    if (store.way == Way::variable && sources_->is_foreign(file, file.code.names.at(store.name))) TRP("foreign {} in {}", file.code.names.at(store.name), file.outline_of(function.statement).name)  // TR
+  }
+}
+
+const Effects& EffectFinder::effects_of_calling(Place definition) {
+  // A class or decorator that seems to need itself shares its name with another, which is seen too.
+  const auto [known, is_new] = known_.try_emplace(definition);
+  if (!is_new) return known->second;
+  const SourceFile& file = (*sources_)[definition.file];
+  const bool is_function = file.code[definition.statement].form == Form::function;
+  const LineRange body = is_function ? file.body_of(definition.statement) : LineRange{};
+  const bool is_for_tests = is_function && !file.outside.overlaps(body);
+  const Calls::Closure& closure =
+      calls_->closure_of(definition, is_for_tests ? Calls::Ran::anywhere : Calls::Ran::outside);
+
+  Effects effects = effects_of(file, file.code, definition.statement);
+  // What has never run may do anything, for all that the recording shows.
+  effects.is_unknown |= closure.is_too_large || (is_function && !file.ran(body));
+  bool runs_own_code = false;
+  for (const Place place : closure.places) {
+    const Form form = (*sources_)[place.file].code[place.statement].form;
+    runs_own_code |= form == Form::function || form == Form::type;
+    if (form == Form::function) add_stores(place, effects);
+  }
+  effects.is_unknown |= !runs_own_code;
+  sort_distinct(effects.writers);
+  return known->second = std::move(effects);
+}
+
+Effects EffectFinder::effects_of(const SourceFile& file, const Statements& version,
+                                 uint32_t statement) {
+  Effects effects{.is_unknown = version[statement].is(Trait::acts)};
+  for (const Mention& mention : version[statement].mentions) {
+    if (mention.way != Way::callee || effects.is_unknown) continue;
+    const auto places = resolve(file, version, statement, mention);
+    effects.is_unknown = !places;
+    if (!places) TRP("unresolved {}", version.names.at(mention.name))  // TR
+    for (const Place place : places.value_or(std::vector<Place>())) {
+      absorb(effects, effects_of_calling(place));
+    }
+  }
+  return effects;
+}
+
+}  // namespace testsift

@@ -1,0 +1,272 @@
+#include "lib/select/names/narrow.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "lib/base/lists.h"
+#include "lib/base/text.h"
+#include "lib/select/names/load_failures.h"
+#include "lib/select/names/loading.h"
+#include "lib/select/names/test_files.h"
+
+namespace testsift {
+namespace {
+
+using Kind = Difference::Kind;
+
+std::vector<std::string_view> names_called_by(const Statements& code, uint32_t index) {
+  std::vector<std::string_view> names;
+  for (const Mention& mention : code[index].mentions) {
+    if (mention.use == Use::called) names.push_back(code.names.at(mention.name));
+  }
+  sort_distinct(names);
+  return names;
+}
+
+class Narrower {
+ public:
+  Narrower(const Change& change, NameContext& context)
+      : context_(context),
+        file_(context.sources[*change.file]),
+        loading_(context.sources, context.changes, file_),
+        trail_(context, file_.id) {}
+
+  void add(const Revision& revision) {
+    if (!revision.sharing_function.empty()) {
+      give_up(fmt::format("{} starts to share its work", revision.sharing_function));
+    }
+    if (revision.differences.empty()) trail_.may_not_load.insert(file_.id);
+    for (const Difference& difference : revision.differences) add(difference, revision);
+  }
+
+  Narrowing finish() {
+    trail_.follow();
+    add_readers_of_notes();
+    // An edit that no test runs must still be valid.
+    if (trail_.haul.count() == 0 && trail_.haul.functions.empty()) trail_.may_not_load.insert(file_.id);
+    add_load_failures(trail_.may_not_load, context_.sources, *context_.finder, trail_.haul);
+    add_tests_of_functions();
+    return {std::move(trail_.haul), std::move(trail_.reaches),
+            fmt::to_string(fmt::join(edited_names_, ", "))};
+  }
+
+ private:
+  void give_up(std::string cause) { trail_.give_up_in(file_.id, std::move(cause)); }
+
+  void add(const Difference& difference, const Revision& revision) {
+    const Statements& code = file_.code;
+    const bool is_added = difference.kind == Kind::added;
+    if (const uint32_t function = code.function_around(is_added ? difference.parent : difference.measured)) {
+      if (difference.kind != Kind::notes) {
+        trail_.change_what_calls_store(file_, is_added ? revision.statements : code,
+                                       is_added ? difference.other : difference.measured);
+      }
+      return edit_body(function, difference);
+    }
+    if (is_dead(difference.parent)) return;
+    if (difference.kind == Kind::notes) {
+      note_name(code.name_of(difference.measured));
+      if (loading_.evaluates_notes()) trail_.may_not_load.insert(file_.id);
+      return trail_.change_notes({file_.id, difference.measured});
+    }
+    for (uint32_t at = difference.parent; at != 0; at = code[at].parent) {
+      if (code[at].form == Form::compound) trail_.change_statement({file_.id, at});
+    }
+    if (!is_added) remove_code(difference.measured);
+    const Statements& version = is_added ? revision.statements : code;
+    const Statements& counterpart = is_added ? code : revision.statements;
+    const uint32_t top = is_added ? difference.other : difference.measured;
+    for (const uint32_t index : loading_statements_in(version, top)) {
+      const EditedStatement edited{version, index, counterpart, is_added};
+      if (const std::optional<std::string> cause = find_doubt(edited, revision)) give_up(*cause);
+      if (version[index].is(Trait::computes)) trail_.may_not_load.insert(file_.id);
+      // What is inside an edited class goes with the class.
+      if (version.class_around(index) < top) change_bindings(edited, difference.parent);
+    }
+  }
+
+  // As under `if TYPE_CHECKING:`, where the condition is as it was.
+  [[nodiscard]] bool is_dead(uint32_t block) const {
+    const Statements& code = file_.code;
+    if (code[block].form == Form::import) block = code[block].parent;
+    if (block == 0 || code[code[block].parent].form != Form::choice) return false;
+    const std::vector<uint32_t> children = code.children(block);
+    const auto is_silent = [&](uint32_t child) { return code[child].is(Trait::silent); };
+    return !file_.ran(block) && !std::ranges::all_of(children, is_silent);
+  }
+
+  void note_name(std::string_view name) {
+    if (!name.empty() && !holds(edited_names_, name)) edited_names_.push_back(name);
+  }
+
+  // A test that gets to the edit ran the statement there, unless coverage does not mark that one.
+  void edit_body(uint32_t function, const Difference& difference) {
+    const Statements& code = file_.code;
+    uint32_t at = difference.measured;
+    const auto is_marked = [&](uint32_t index) {
+      const auto is_silent = [&](uint32_t child) { return code[child].is(Trait::silent); };
+      return code[index].form == Form::block ? !std::ranges::all_of(code.children(index), is_silent)
+                                             : !is_silent(index);
+    };
+    while (at != function && !is_marked(at)) at = code[at].parent;
+    const Function& outline = file_.outline_of(function);
+    note_name(outline.name);
+    if (outline.sharing == Sharing::writes_state) {
+      give_up(fmt::format("{} writes to state that outlives it", outline.name));
+    }
+    if (at == function || outline.body.first == 0) return change_unmarked_function(function);
+    trail_.change_lines({file_.id, function}, code[at].lines, Timing::edited_outside_tests);
+  }
+
+  // Nothing shows who ran it, so anyone who could have did.
+  void change_unmarked_function(uint32_t function) {
+    trail_.change_statement({file_.id, function});
+    if (const uint32_t owner = file_.code.class_around(function)) {
+      trail_.change_class({file_.id, owner});
+    }
+    if (file_.code.name_of(function).starts_with("pytest_")) give_up("it holds a pytest hook");
+  }
+
+  void remove_code(uint32_t top) {
+    trail_.change_any_code_in({file_.id, top});
+    if (file_.code[top].form == Form::simple) trail_.change_statement({file_.id, top});
+    for (const uint32_t index : loading_statements_in(file_.code, top)) {
+      if (file_.code[index].form != Form::function || file_.code[index].is(Trait::silent)) continue;
+      const Function& outline = file_.outline_of(index);
+      if (outline.sharing == Sharing::writes_state) {
+        give_up(fmt::format("{} writes to state that outlives it", outline.name));
+      }
+      if (outline.body.first == 0) {
+        change_unmarked_function(index);
+      } else {
+        trail_.change_lines({file_.id, index}, outline.body, Timing::edited_outside_tests);
+      }
+      trail_.change_statement({file_.id, index});
+    }
+  }
+
+  std::optional<std::string> find_doubt(const EditedStatement& edited, const Revision& revision) {
+    const SourceStatement& statement = edited.version[edited.index];
+    const bool is_test_file = file_.record.test_match == TestMatch::by_name;
+    const bool may_raise = edited.is_added && statement.form == Form::simple &&
+                           (has_callee(statement) || statement.is(Trait::fallible));
+    if ((may_raise && !is_test_file) ||
+        !trail_.change_effects(file_, edited.version, edited.index)) {
+      return fmt::format("line {} may have effects of its own", statement.lines.first);
+    }
+    if (statement.is(Trait::fixture) && !edited.twin()) return "a fixture comes or goes";
+    if (std::optional<std::string> cause = loading_.find_doubt(edited)) return cause;
+    if (is_test(edited) && (!is_test_file || !context_.sources.map().importers(file_.id).empty())) {
+      return "another file may collect its tests";
+    }
+    if (!is_test_file) return std::nullopt;
+    return judge_in_test_file(edited, file_, revision.is_current, trail_.haul);
+  }
+
+  void change_bindings(const EditedStatement& edited, uint32_t measured_parent) {
+    const Statements& code = file_.code;
+    const SourceStatement& statement = edited.version[edited.index];
+    const uint32_t owner = code[measured_parent].form == Form::type ? measured_parent
+                                                                    : code.class_around(measured_parent);
+    for (const uint32_t bound : statement.binds) {
+      const std::string_view name = edited.version.names.at(bound);
+      note_name(name);
+      if (owner == 0) {
+        if (is_dunder(name) && !is_listed(name, "__all__ __version__ __author__")) {
+          give_up(fmt::format("Python itself may use {}", name));
+        }
+        if (name == "__all__" && !context_.sources.star_importers_of(file_.id).empty()) {
+          give_up("a star import may use __all__");
+        }
+        if (statement.form == Form::type && edited.twin() && !edited.is_added) {
+          trail_.change_class({file_.id, edited.index}, every_use);
+        }
+        trail_.change_variable(file_.id, name, every_use, Timing::always,
+                               statement.form == Form::import);
+      } else if (is_new_signature(edited) && !is_dunder(name)) {
+        trail_.change_member(file_.id, name, every_use, Timing::in_tests);
+      } else if (file_.record.test_match == TestMatch::by_name && is_test(edited)) {
+        // It is a test of each subclass too.
+        trail_.change_member(file_.id, name);
+        trail_.change_class_name({file_.id, owner}, bit_of(Use::inherited));
+      } else {
+        trail_.change_class_member({file_.id, owner}, name);
+      }
+    }
+  }
+
+  // Both versions have the method, with the same decorators.
+  static bool is_new_signature(const EditedStatement& edited) {
+    const std::optional<uint32_t> twin = edited.twin();
+    return twin && edited.version[edited.index].form == Form::function &&
+           edited.counterpart[*twin].form == Form::function &&
+           names_called_by(edited.version, edited.index) == names_called_by(edited.counterpart, *twin);
+  }
+
+  // A class's notes matter to a test that gets at the class and also runs code that reads notes.
+  void add_readers_of_notes() {
+    if (trail_.classes_with_other_notes.empty()) return;
+    Trail readers(context_, file_.id);
+    readers.change_stand_in(any_note, Timing::always);
+    readers.follow();
+    if (readers.haul.count() == 0 && readers.reaches.empty()) return;
+
+    Trail users(context_, file_.id);
+    // Following a class leads to the annotations that name it, and so to more classes.
+    std::set<Place> followed;
+    for (std::set<Place> classes = trail_.classes_with_other_notes; classes != followed;) {
+      for (const Place place : classes) users.change_class(place);
+      users.follow();
+      followed = classes;
+      classes.merge(users.classes_with_other_notes);
+    }
+    add_common_tests(readers, users);
+  }
+
+  void add_common_tests(Trail& one, Trail& other) {
+    for (Trail* trail : {&one, &other}) {
+      for (const auto& [file, cause] : trail->reaches) {
+        if (context_.finder->add_reach(file, trail->haul)) trail_.give_up_in(file, cause);
+      }
+    }
+    for (TestId test = 0; test < context_.sources.map().header().test_count; ++test) {
+      if (one.haul.has(test) && other.haul.has(test)) trail_.haul.add(test);
+    }
+  }
+
+  void add_tests_of_functions() {
+    Haul& haul = trail_.haul;
+    for (const std::string& function : haul.functions) {
+      const SourceFile& holder = context_.sources[context_.sources.map().find_file(container_of(function)).value_or(file_.id)];
+      const auto known = holder.test_functions.find(function);
+      if (known != holder.test_functions.end()) {
+        haul.add_all(known->second);
+      } else {
+        haul.new_containers.push_back(function);
+      }
+    }
+  }
+
+  NameContext& context_;
+  const SourceFile& file_;
+  LoadingCheck loading_;
+  Trail trail_;
+  std::vector<std::string_view> edited_names_;
+};
+
+}  // namespace
+
+bool can_narrow(const Change& change, const Sources& sources) {
+  const Edit& edit = change.edit;
+  return (edit.kind == EditKind::bodies || edit.kind == EditKind::declaration) &&
+         !edit.revisions.empty() && sources.can_follow(*change.file, sources.map().node(*change.file));
+}
+
+Narrowing narrow(const Change& change, NameContext& context) {
+  Narrower narrower(change, context);
+  for (const Revision& revision : change.edit.revisions) narrower.add(revision);
+  return narrower.finish();
+}
+
+}  // namespace testsift

@@ -1,0 +1,123 @@
+// The measured statements of a map's files, arranged for looking up names.
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include <map>
+#include <memory>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/base/hash.h"
+#include "lib/model/impact_map.h"
+#include "lib/model/name_index.h"
+#include "lib/model/statements.h"
+
+namespace testsift {
+
+struct Place {
+  NodeId file = 0;
+  uint32_t statement = 0;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+struct Site {
+  uint32_t statement = 0;
+  Way way = Way::variable;
+  Use use = Use::whole;
+};
+
+bool is_dunder(std::string_view name);
+bool has_callee(const SourceStatement& statement);
+// Whether it is, or is an item of, an import from the standard library, going by the name alone.
+bool is_standard_import(const Statements& code, uint32_t index);
+
+// The statements of `index`'s tree that run when the file loads, `index` first.
+std::vector<uint32_t> loading_statements_in(const Statements& code, uint32_t index);
+
+// Those of the whole file that bind `name`, in the module or in a class.
+std::vector<uint32_t> loading_definitions_of(const Statements& code, std::string_view name);
+
+// The module that an import statement, or one of its items, takes a name from.
+std::string_view module_imported_by(const Statements& code, uint32_t index, std::string_view path);
+// What an item of an import statement names: `b` for `import a.b` and for `from a import b as c`.
+std::string_view name_imported_at(const Statements& code, uint32_t item);
+
+class SourceFile {
+ public:
+  SourceFile(const ImpactMap& map, NodeId file);
+
+  [[nodiscard]] std::span<const Site> sites_of(std::string_view name) const;
+  // The statements outside functions that bind it, in the module or in a class.
+  [[nodiscard]] std::span<const uint32_t> definitions_of(std::string_view name) const;
+
+  [[nodiscard]] bool ran(LineRange lines) const {
+    return outside.overlaps(lines) || tested.overlaps(lines);
+  }
+  [[nodiscard]] bool ran(uint32_t statement) const { return ran(code[statement].lines); }
+  // For an outermost function.
+  [[nodiscard]] const Function& outline_of(uint32_t function) const;
+  [[nodiscard]] LineRange body_of(uint32_t function) const { return code[function + 1].lines; }
+
+  // "tests/test_cart.py::TestCart::test_total"
+  [[nodiscard]] std::string test_id_of(const Statements& version, uint32_t statement) const;
+  // Whether the map has tests in the class or function with this id.
+  [[nodiscard]] bool has_tests_under(const std::string& test_id) const;
+
+  NodeId id;
+  std::string_view path;
+  NodeRecord record;
+  Statements code;
+  Outline outline;
+  LineEvidence evidence;
+  LineSet outside;                  // Ran outside tests, or in set-up.
+  std::map<TestId, LineSet> varied;  // What each test ran in one order only.
+  LineSet tested;                   // Ran in some test.
+  std::vector<uint32_t> functions;  // The outermost, as in the outline.
+  std::map<std::string_view, std::vector<TestId>> test_functions;  // By id, without parameters.
+
+ private:
+  struct Occurrences {
+    std::vector<Site> sites;
+    std::vector<uint32_t> definitions;
+  };
+
+  tsl::robin_map<std::string_view, uint32_t, TextHash> numbers_;
+  std::vector<Occurrences> occurrences_;
+};
+
+// Each file is decoded once, when it is first asked for.
+class Sources {
+ public:
+  explicit Sources(const ImpactMap& map) : map_(&map) {}
+
+  [[nodiscard]] const ImpactMap& map() const { return *map_; }
+  // Whether it is Python whose statements and lines come from recordings alone.
+  [[nodiscard]] bool can_follow(NodeId node, const NodeRecord& record) const;
+  const SourceFile& operator[](NodeId file);
+  const std::vector<NodeId>& files_naming(std::string_view name);
+  bool has_module(std::string_view name) { return !files_naming(index_key(Indexed::module, name)).empty(); }
+  std::vector<Place> definitions_of(std::string_view name);
+  const std::vector<NodeId>& files_that_vary() { return files_naming(index_key(Indexed::varied, "")); }
+  // Whether every binding of the variable is an import from outside the repository.
+  bool is_foreign(const SourceFile& file, std::string_view variable);
+  // Whether each `a.b` of the statement whose `a` is global has such an `a`.
+  bool has_foreign_roots_only(const SourceFile& file, uint32_t statement);
+  // Whether some `a.b` of the statement may start at a module of the repository.
+  bool may_name_through_module(const SourceFile& file, uint32_t statement);
+  bool imports(NodeId importer, NodeId file);  // Directly, or by a name that it computes.
+  // The files with `from module import *`, where the module is named as this file or its package.
+  std::vector<NodeId> star_importers_of(NodeId file);
+
+ private:
+  const ImpactMap* map_;
+  std::map<NodeId, std::unique_ptr<SourceFile>> files_;
+  std::map<std::string, std::vector<NodeId>, std::less<>> files_by_name_;
+  std::map<NodeId, std::set<NodeId>> importers_;
+};
+
+}  // namespace testsift

@@ -1,0 +1,39 @@
+#include "lib/select/names/stores.h"
+
+#include <algorithm>
+
+#include "lib/base/lists.h"
+
+namespace testsift {
+
+std::vector<Mention> stores_of(const SourceFile& file, uint32_t function) {
+  const Function& outline = file.outline_of(function);
+  const bool has_sign = outline.sharing != Sharing::none && !outline.is_wrapped;
+  std::vector<Mention> stores;
+  std::vector<Mention> values;
+  bool stores_through_local = false;
+  for (uint32_t index = function + 1; index < file.code[function].end; ++index) {
+    const SourceStatement& statement = file.code[index];
+    const bool is_store = has_sign && holds(outline.storing_lines, statement.lines.first) &&
+                          statement.form == Form::simple;
+    const bool may_store = is_store || has_callee(statement) ||
+                           (outline.sharing != Sharing::none && outline.storing_lines.empty());
+    const size_t count_before = stores.size();
+    for (const Mention& mention : statement.mentions) {
+      if (mention.way > Way::global_member) continue;
+      const bool is_rooted = mention.way != Way::local_member;
+      if (may_store && (mention.use == Use::stored || (is_rooted && mention.use == Use::operand))) {
+        stores.push_back(mention);
+      } else if (is_rooted && (mention.use == Use::whole || mention.use == Use::operand)) {
+        values.push_back(mention);
+      }
+    }
+    stores_through_local |= is_store && stores.size() == count_before;
+  }
+  // `table = TABLE`, and later `table[key] = value`.
+  if (stores_through_local || (has_sign && stores.empty())) append(stores, values);
+  sort_distinct(stores);
+  return stores;
+}
+
+}  // namespace testsift
