@@ -45,7 +45,7 @@ void compare_parsed(const Comparison& comparison, std::string_view text, bool is
   std::vector<Difference> differences =
       diff_statements(decoded<Statements>(comparison.statements_cell), facts.statements);
   edit.revisions.push_back({std::move(facts.statements), std::move(differences),
-                            std::string(newly_sharing_function(comparison.outline, facts.outline)),
+                            newly_sharing_functions(comparison.outline, facts.outline),
                             is_current});
 }
 

@@ -102,7 +102,9 @@ class FilePass {
     check(id, file, outline);
     share_if_loaded_unseen(file, outline);
 
-    FileResult result{.touches_cell = file.touches_cell(), .lines_cell = file.lines_cell(), .shared_lines_cell = file.shared_lines_cell};
+    FileResult result{.touches_cell = file.touches_cell(),
+                      .lines_cell = file.lines_cell(),
+                      .shared_lines_cell = file.shared_lines_cell};
     find_process_starts(file, outline, result);
     result.sharing_runs = find_sharing_runs(id, input_.source.family(id), file, outline);
     result.is_unmeasured_sharer = has_unmeasured_sharing(file, outline);

@@ -1,9 +1,13 @@
+#include "lib/model/name_index.h"
+
 #include <map>
+#include <set>
 
 #include "lib/base/lists.h"
 #include "lib/base/paths.h"
+#include "lib/base/text.h"
 #include "lib/merge/merged_evidence.h"
-#include "lib/model/name_index.h"
+#include "lib/model/python_standard_modules.h"
 #include "lib/model/statements.h"
 
 namespace testsift {
@@ -13,7 +17,8 @@ std::vector<NodeId> recorded_files(const MergedEvidence& merged) {
   // Names alone would miss the tests that reuse another's work, which the order check shows.
   std::vector<bool> lacks_order_check(merged.batches.size());
   for (const TestRecord& test : merged.table.tests) {
-    if (!test.unseen && test.family == Family::python && test.result.reversal == Reversal::not_tried) {
+    if (!test.unseen && test.family == Family::python &&
+        test.result.reversal == Reversal::not_tried) {
       lacks_order_check[test.batch] = true;
     }
   }
@@ -31,10 +36,21 @@ std::vector<NodeId> recorded_files(const MergedEvidence& merged) {
   return files;
 }
 
-std::vector<std::string> keys_of(const Statements& code) {
+bool is_installed(std::string_view package, const std::set<std::string_view>& own_modules) {
+  return !own_modules.contains(package) && !is_listed(package, python_standard_modules) &&
+         !is_listed(package, "pytest _pytest mock typing_extensions");
+}
+
+std::vector<std::string> keys_of(const Statements& code,
+                                 const std::set<std::string_view>& own_modules) {
   std::vector<std::string> keys = code.names;
   for (uint32_t index = 0; index < code.list.size(); ++index) {
     if (code[index].form != Form::import) continue;
+    for (const Mention& mention : code[index].mentions) {
+      if (mention.use == Use::root && is_installed(code.names.at(mention.name), own_modules)) {
+        keys.push_back(index_key(Indexed::foreign, ""));
+      }
+    }
     const bool is_late = code.function_around(index) != 0;
     if (!is_late && !code.is_at_top(index)) continue;
     for (const Mention& mention : code[index].mentions) {
@@ -52,6 +68,10 @@ void write_statements(const MergedEvidence& merged, ColumnSink& sink) {
   const std::vector<NodeId> recorded = recorded_files(merged);
   source.read_statements(recorded);
 
+  std::set<std::string_view> own_modules;
+  for (const NodeId file : recorded) {
+    own_modules.insert({module_name_of(merged.path(file)), name_of(folder_of(merged.path(file)))});
+  }
   std::map<std::string, std::vector<NodeId>> files_by_name;
   for (NodeId file = 0; file < merged.findings.nodes.size(); ++file) {
     const bool has_statements = std::ranges::binary_search(recorded, file);
@@ -61,15 +81,17 @@ void write_statements(const MergedEvidence& merged, ColumnSink& sink) {
     // A folder is a package even without an __init__.py.
     const std::string& path = merged.path(file);
     std::vector<std::string> keys;
-    if (!cell.empty()) keys = keys_of(decoded<Statements>(cell));
+    if (!cell.empty()) keys = keys_of(decoded<Statements>(cell), own_modules);
     keys.push_back(index_key(Indexed::module, module_name_of(path)));
     keys.push_back(index_key(Indexed::module, name_of(folder_of(path))));
-    if (!cell.empty() && holds(merged.findings.varying_files, file)) keys.push_back(index_key(Indexed::varied, ""));
+    if (!cell.empty() && holds(merged.findings.varying_files, file))
+      keys.push_back(index_key(Indexed::varied, ""));
     sort_distinct(keys);
     for (std::string& key : keys) files_by_name[std::move(key)].push_back(file);
   }
-  sink.append(Column::name_index,
-              encoded(NameIndexHeader{statements_version, static_cast<uint32_t>(files_by_name.size())}));
+  sink.append(
+      Column::name_index,
+      encoded(NameIndexHeader{statements_version, static_cast<uint32_t>(files_by_name.size())}));
   for (auto& [name, files] : files_by_name) {
     sink.append(Column::name_index, encoded(IndexedName{name, std::move(files)}));
   }

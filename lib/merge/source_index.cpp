@@ -114,7 +114,8 @@ void SourceIndex::read_statements(std::span<const NodeId> files) {
   std::vector<NodeId> unread;
   std::ranges::copy_if(files, std::back_inserter(unread), [&](NodeId file) {
     const Snapshot::File& source = snapshot_->files[file];
-    return facts_[file].statements.empty() && source.version.is_file() && has_statements(source.path);
+    return facts_[file].statements.empty() && source.version.is_file() &&
+           has_statements(source.path);
   });
   for_each_text(unread, {}, [&](NodeId file, std::string_view text) {
     const Statements statements =

@@ -7,7 +7,6 @@
 
 #include "lib/base/hash.h"
 #include "lib/base/paths.h"
-
 #include "lib/model/name_index.h"
 #include "lib/model/statements.h"
 
@@ -88,7 +87,8 @@ NameIndexHeader ImpactMap::name_index() const {
 }
 
 std::string_view ImpactMap::statements_cell(NodeId file) const {
-  return name_index().statements_version == statements_version ? cell(Column::statements, file) : "";
+  return name_index().statements_version == statements_version ? cell(Column::statements, file)
+                                                               : "";
 }
 
 Statements ImpactMap::statements(NodeId file) const {

@@ -163,10 +163,10 @@ struct LineEvidence {
   }
 };
 
-// The two parts of LineEvidence::shared, each a packed LineSet.
+// The two parts of LineEvidence::shared.
 struct SharedLines {
-  std::string_view outside;  // Ran outside tests, or in set-up.
-  std::string_view varied;   // Some test ran them in one order of the tests only.
+  std::string_view outside;  // A packed LineSet: what ran outside tests, or in set-up.
+  std::string_view varied;   // As LineEvidence::by_test: what each ran in one order only.
 
   static auto fields(auto& self) { return std::tie(self.outside, self.varied); }
 };

@@ -31,6 +31,7 @@ enum class Indexed : uint8_t {
   import,       // Those that import it whenever they load.
   late_import,  // Those that import it in a function.
   varied,       // For no name: those with lines that vary with the order of the tests.
+  foreign,      // For no name: those that import an installed package, other than to test.
 };
 
 // No name starts with a digit.

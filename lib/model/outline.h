@@ -40,6 +40,8 @@ struct Function {
   // The lines on which it stores what it shares, if each runs only when it does store.
   std::vector<uint32_t> storing_lines;
   bool consults_state = false;  // It looks at shared state, and so may reuse what it finds.
+  // It writes to nothing but its own variables, from functions nested in it. Stored as a Trait.
+  bool writes_to_closure_only = false;
 
   static auto fields(auto& self) {
     return std::tie(self.name, self.body, self.entry, self.body_hash, self.sharing,

@@ -38,6 +38,16 @@ bool Statements::is_at_top(uint32_t index) const {
   return parent == 0 || (list.at(parent).form == Form::import && list.at(parent).parent == 0);
 }
 
+std::vector<uint32_t> Statements::functions() const {
+  std::vector<uint32_t> found;
+  for (uint32_t index = 0; index < list.size();) {
+    const bool is_function = list[index].form == Form::function;
+    if (is_function) found.push_back(index);
+    index = is_function ? list[index].end : index + 1;
+  }
+  return found;
+}
+
 bool Statements::mentions(uint32_t index, std::string_view name) const {
   return std::ranges::any_of(list.at(index).mentions, [&](const Mention& mention) {
     return names.at(mention.name) == name;

@@ -73,28 +73,29 @@ enum class Form : uint8_t {
 
 // What is known of a statement, as bits.
 struct Trait {
-  static constexpr uint8_t silent = 1;    // Coverage may mark no line when it runs.
-  static constexpr uint8_t acts = 2;      // It does more than bind names.
-  static constexpr uint8_t fallible = 4;  // It calls what has no effect, but rejects some input.
-  static constexpr uint8_t computes = 8;  // It operates on values, and so may raise.
-  static constexpr uint8_t fixture = 16;
-  static constexpr uint8_t reads_notes = 32;  // A class whose annotations define its fields.
-  static constexpr uint8_t hoisted = 64;      // It takes effect throughout its function.
-  static constexpr uint8_t yields = 128;
+  static constexpr uint16_t silent = 1;    // Coverage may mark no line when it runs.
+  static constexpr uint16_t acts = 2;      // It does more than bind names.
+  static constexpr uint16_t fallible = 4;  // It calls what has no effect, but rejects some input.
+  static constexpr uint16_t computes = 8;  // It operates on values, and so may raise.
+  static constexpr uint16_t fixture = 16;
+  static constexpr uint16_t reads_notes = 32;  // A class whose annotations define its fields.
+  static constexpr uint16_t hoisted = 64;      // It takes effect throughout its function.
+  static constexpr uint16_t yields = 128;
+  static constexpr uint16_t writes_to_closure_only = 256;
 };
 
 struct SourceStatement {
   Form form = Form::simple;
-  uint8_t traits = 0;
+  uint16_t traits = 0;
   uint32_t parent = 0;
-  uint32_t end = 0;  // Its descendants follow it, up to here.
-  LineRange lines;   // With its descendants.
+  uint32_t end = 0;         // Its descendants follow it, up to here.
+  LineRange lines;          // With its descendants.
   uint64_t hash = 0;        // Of its tokens, without its descendants' and its notes.
   uint64_t notes_hash = 0;  // Of its annotations and docstring. Outside function bodies only.
   std::vector<uint32_t> binds;
   std::vector<Mention> mentions;
 
-  [[nodiscard]] bool is(uint8_t trait) const { return (traits & trait) != 0; }
+  [[nodiscard]] bool is(uint16_t trait) const { return (traits & trait) != 0; }
   static auto fields(auto& self) {
     return std::tie(self.form, self.traits, self.parent, self.end, self.lines, self.hash,
                     self.notes_hash, self.binds, self.mentions);
@@ -102,7 +103,8 @@ struct SourceStatement {
 };
 
 struct Statements {
-  std::vector<SourceStatement> list;  // In source order. Empty if the language or the parse gives none.
+  std::vector<SourceStatement>
+      list;  // In source order. Empty if the language or the parse gives none.
   std::vector<std::string> names;
 
   [[nodiscard]] const SourceStatement& operator[](uint32_t index) const { return list.at(index); }
@@ -115,6 +117,7 @@ struct Statements {
   [[nodiscard]] std::string_view name_of(uint32_t index) const;
   // Whether it is, or is an item of, a statement that no other encloses.
   [[nodiscard]] bool is_at_top(uint32_t index) const;
+  [[nodiscard]] std::vector<uint32_t> functions() const;  // The outermost, as in an Outline.
   [[nodiscard]] bool mentions(uint32_t index, std::string_view name) const;
 
   static auto fields(auto& self) { return std::tie(self.list, self.names); }

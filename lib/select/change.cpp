@@ -52,19 +52,15 @@ void add_outline_differences(Edit& edit, const Outline& measured, const Outline&
   sort_distinct(edit.functions);
 }
 
-std::string_view newly_sharing_function(const Outline& measured, const Outline& other) {
-  for (const Function& function : other.functions) {
-    if (function.sharing == Sharing::none) continue;
-    bool is_known = false;
-    bool is_alike = false;
-    for (const Function& before : measured.functions) {
-      is_known |= before.name == function.name;
-      is_alike |= before.name == function.name && before.sharing == function.sharing;
-    }
-    // A test gets at what a new cache or fixture keeps only by new code that calls it.
-    if (is_known ? !is_alike : function.sharing == Sharing::writes_state) return function.name;
-  }
-  return {};
+std::vector<Function> newly_sharing_functions(const Outline& measured, const Outline& other) {
+  std::vector<Function> found;
+  std::ranges::copy_if(other.functions, std::back_inserter(found), [&](const Function& function) {
+    return function.sharing != Sharing::none &&
+           std::ranges::none_of(measured.functions, [&](const Function& before) {
+             return before.name == function.name && before.sharing == function.sharing;
+           });
+  });
+  return found;
 }
 
 void add_line_differences(EditedLines& lines, std::string_view measured, std::string_view other) {

@@ -39,8 +39,8 @@ struct EditedLines {
 struct Revision {
   Statements statements;
   std::vector<Difference> differences;
-  std::string sharing_function;  // One that starts to share its work here, or in another way.
-  bool is_current = false;       // It is what the tests would run.
+  std::vector<Function> newly_sharing;  // They did not share their work, or did so in another way.
+  bool is_current = false;              // It is what the tests would run.
 };
 
 struct Edit {
@@ -54,8 +54,7 @@ struct Edit {
 
 // Widens `edit` by the differences between two versions.
 void add_outline_differences(Edit& edit, const Outline& measured, const Outline& other);
-// The name of a function of `other` that shares its work as it did not in `measured`, or "".
-std::string_view newly_sharing_function(const Outline& measured, const Outline& other);
+std::vector<Function> newly_sharing_functions(const Outline& measured, const Outline& other);
 void add_line_differences(EditedLines& lines, std::string_view measured, std::string_view other);
 
 // Who imports a new file, directly or through other new files.

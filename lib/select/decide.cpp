@@ -75,7 +75,8 @@ class Decision {
 
  private:
   void take(const Change& change) {
-    const Ruling ruling = judge(change, map_, rules_, finder_, changes_.size() > most_changes_walked_apart ? nullptr : &names_);
+    const Ruling ruling = judge(change, map_, rules_, finder_,
+                                changes_.size() > most_changes_walked_apart ? nullptr : &names_);
     selection_.add(ruling.haul, ruling.code, change.family);
     const Reason reason{ruling.code, change.path, ruling.detail};
     verdict_.changes.push_back({reason, change.edit.kind, change.is_drift,

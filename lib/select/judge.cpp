@@ -189,7 +189,8 @@ class Judge {
 
   // Says whether names could be followed. They may still end in the reach of some file.
   bool judge_by_names() {
-    if (names_ == nullptr || edit_.mode_changed || !can_narrow(change_, names_->sources)) return false;
+    if (names_ == nullptr || edit_.mode_changed || !can_narrow(change_, names_->sources))
+      return false;
     Narrowing narrowing = narrow(change_, *names_);
     ruling_.haul.absorb(std::move(narrowing.haul));
     rule(edit_.kind == EditKind::bodies ? Code::edited_lines : Code::names, narrowing.edited_names);
@@ -198,7 +199,8 @@ class Judge {
       const size_t before = ruling_.haul.count();
       add_reach(file);
       const size_t added = ruling_.haul.count() - before;
-      if (added > std::exchange(most_added, std::max(most_added, added))) rule(Code::names_end, cause);
+      if (added > std::exchange(most_added, std::max(most_added, added)))
+        rule(Code::names_end, cause);
     }
     return true;
   }
@@ -340,7 +342,8 @@ class Judge {
     if (!narrower) return false;
     const std::vector<TestId> lineless = map_.touchers(*change_.file, Touches::lineless);
     std::erase_if(runners, [&](TestId test) {
-      return !std::ranges::binary_search(*narrower, test) && !std::ranges::binary_search(lineless, test);
+      return !std::ranges::binary_search(*narrower, test) &&
+             !std::ranges::binary_search(lineless, test);
     });
     return true;
   }

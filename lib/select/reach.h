@@ -45,7 +45,8 @@ class Haul {
 
   std::vector<Step> steps;
   std::vector<Hit> hits;
-  std::vector<std::string> new_containers;  // Test files, packages and functions that the map lacks.
+  std::vector<std::string>
+      new_containers;  // Test files, packages and functions that the map lacks.
   // Test functions that run with whatever parameters they now have, known to the map or not.
   std::set<std::string> functions;
   std::set<std::string> gone_functions;

@@ -103,10 +103,9 @@ void Selection::list(std::optional<uint32_t> only_suite, Verdict& verdict) const
     if (is_whole && is_alike && !starts_whole) continue;
     const std::string_view function = without_parameters(test.id);
     const std::string_view part = whole_functions_.contains(function) ? function : test.id;
-    verdict.picks.push_back({std::string(is_whole ? container : part), *codes_[id], test.family,
-                             test.names_container,
-                             runner_of(suites, map_->header().batches.at(test.batch).runner),
-                             suites});
+    verdict.picks.push_back(
+        {std::string(is_whole ? container : part), *codes_[id], test.family, test.names_container,
+         runner_of(suites, map_->header().batches.at(test.batch).runner), suites});
   }
   for (const auto& [id, added] : new_containers_) {
     const std::string_view container = container_of(id);
@@ -117,8 +116,7 @@ void Selection::list(std::optional<uint32_t> only_suite, Verdict& verdict) const
     ++verdict.selected;
     ++verdict.total;
     if (is_in_whole_file) continue;
-    verdict.picks.push_back(
-        {id, added.code, added.family, true, runner_of(suites, ""), suites});
+    verdict.picks.push_back({id, added.code, added.family, true, runner_of(suites, ""), suites});
   }
   unite_equal_ids(verdict.picks);
 }

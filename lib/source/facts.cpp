@@ -42,6 +42,15 @@ bool is_plain_text(std::string_view text) {
          simdjson::validate_utf8(text.data(), text.size());
 }
 
+void mark_closure_writers(SourceFacts& facts) {
+  const std::vector<uint32_t> functions = facts.statements.functions();
+  for (size_t index = 0; index < functions.size(); ++index) {
+    if (facts.outline.functions.at(index).writes_to_closure_only) {
+      facts.statements.list[functions[index]].traits |= Trait::writes_to_closure_only;
+    }
+  }
+}
+
 SourceFacts parse(const Language& language, std::string_view whole_text, WantedFacts wanted) {
   std::string text = with_plain_line_ends(whole_text.substr(0, longest_source));
   SourceFacts facts{.outline = {.parse = Parse::failed}};
@@ -56,6 +65,7 @@ SourceFacts parse(const Language& language, std::string_view whole_text, WantedF
   }
   if (wanted.statements && language.statements && facts.outline.parse == Parse::parsed) {
     facts.statements = language.statements(tree.root(), language.outline_rules());
+    mark_closure_writers(facts);
   }
   return facts;
 }

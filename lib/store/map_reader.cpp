@@ -53,8 +53,8 @@ Column first_absent_column(Database& database) {
   if (schema == 1) return Column::statements;
   if (schema == map_schema_version) return Column::count;
   throw UnusableMap(Cause::unknown_schema,
-                    fmt::format("it has schema {}, and this testsift reads schemas up to {}", schema,
-                                map_schema_version));
+                    fmt::format("it has schema {}, and this testsift reads schemas up to {}",
+                                schema, map_schema_version));
 }
 
 class MapFile : public ColumnSource {

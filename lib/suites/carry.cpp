@@ -36,7 +36,7 @@ MovesByPath moves_since(const ImpactMap& map, const Repository& repository, cons
 }
 
 EvidenceLog copy_log(const EvidenceLog& log, const TestFilter& keeps, const TestFilter& exists,
- const MovesByPath& moves) {
+                     const MovesByPath& moves) {
   EvidenceLog copy;
   std::map<EvidenceLog::TestKey, EvidenceLog::TestKey> keys = {{}};  // Work outside tests stays.
   for (const auto& [test, result] : log.results) {
@@ -57,7 +57,10 @@ EvidenceLog copy_log(const EvidenceLog& log, const TestFilter& keeps, const Test
     lines.add_packed(entry.packed_lines);
     if (const auto moved = moves.find(path); moved != moves.end())
       lines = moved->second.apply(lines);
-    copy.add(key, copy.path(path), key == EvidenceLog::outside_tests && entry.touch == Touch::varied ? Touch::ran : entry.touch, lines);
+    copy.add(key, copy.path(path),
+             key == EvidenceLog::outside_tests && entry.touch == Touch::varied ? Touch::ran
+                                                                               : entry.touch,
+             lines);
   });
   for (const auto& [path, ranges] : log.function_ranges) {
     if (!moves.contains(log.paths()[path]))

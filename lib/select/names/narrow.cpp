@@ -8,6 +8,7 @@
 #include "lib/base/text.h"
 #include "lib/select/names/load_failures.h"
 #include "lib/select/names/loading.h"
+#include "lib/select/names/notes.h"
 #include "lib/select/names/test_files.h"
 
 namespace testsift {
@@ -33,16 +34,14 @@ class Narrower {
         trail_(context, file_.id) {}
 
   void add(const Revision& revision) {
-    if (!revision.sharing_function.empty()) {
-      give_up(fmt::format("{} starts to share its work", revision.sharing_function));
-    }
+    for (const Function& function : revision.newly_sharing) start_sharing(function);
     if (revision.differences.empty()) trail_.may_not_load.insert(file_.id);
     for (const Difference& difference : revision.differences) add(difference, revision);
   }
 
   Narrowing finish() {
     trail_.follow();
-    add_readers_of_notes();
+    add_readers_of_notes(context_, file_.id, trail_);
     // An edit that no test runs must still be valid.
     if (trail_.haul.count() == 0 && trail_.haul.functions.empty()) trail_.may_not_load.insert(file_.id);
     add_load_failures(trail_.may_not_load, context_.sources, *context_.finder, trail_.haul);
@@ -53,6 +52,14 @@ class Narrower {
 
  private:
   void give_up(std::string cause) { trail_.give_up_in(file_.id, std::move(cause)); }
+
+  // A test gets at what a new cache keeps only by running its function.
+  void start_sharing(const Function& function) {
+    if (writes_state(function)) give_up(fmt::format("{} starts to write to state that outlives it", function.name));
+    for (const uint32_t index : file_.functions) {
+      if (file_.outline_of(index).name == function.name) trail_.change_any_code_in({file_.id, index});
+    }
+  }
 
   void add(const Difference& difference, const Revision& revision) {
     const Statements& code = file_.code;
@@ -112,8 +119,11 @@ class Narrower {
     while (at != function && !is_marked(at)) at = code[at].parent;
     const Function& outline = file_.outline_of(function);
     note_name(outline.name);
-    if (outline.sharing == Sharing::writes_state) {
+    if (writes_state(outline)) {
       give_up(fmt::format("{} writes to state that outlives it", outline.name));
+    }
+    if (outline.writes_to_closure_only && file_.may_outlive_test(function)) {
+      trail_.change_any_code_in({file_.id, function});
     }
     if (at == function || outline.body.first == 0) return change_unmarked_function(function);
     trail_.change_lines({file_.id, function}, code[at].lines, Timing::edited_outside_tests);
@@ -134,7 +144,7 @@ class Narrower {
     for (const uint32_t index : loading_statements_in(file_.code, top)) {
       if (file_.code[index].form != Form::function || file_.code[index].is(Trait::silent)) continue;
       const Function& outline = file_.outline_of(index);
-      if (outline.sharing == Sharing::writes_state) {
+      if (writes_state(outline)) {
         give_up(fmt::format("{} writes to state that outlives it", outline.name));
       }
       if (outline.body.first == 0) {
@@ -202,37 +212,6 @@ class Narrower {
     return twin && edited.version[edited.index].form == Form::function &&
            edited.counterpart[*twin].form == Form::function &&
            names_called_by(edited.version, edited.index) == names_called_by(edited.counterpart, *twin);
-  }
-
-  // A class's notes matter to a test that gets at the class and also runs code that reads notes.
-  void add_readers_of_notes() {
-    if (trail_.classes_with_other_notes.empty()) return;
-    Trail readers(context_, file_.id);
-    readers.change_stand_in(any_note, Timing::always);
-    readers.follow();
-    if (readers.haul.count() == 0 && readers.reaches.empty()) return;
-
-    Trail users(context_, file_.id);
-    // Following a class leads to the annotations that name it, and so to more classes.
-    std::set<Place> followed;
-    for (std::set<Place> classes = trail_.classes_with_other_notes; classes != followed;) {
-      for (const Place place : classes) users.change_class(place);
-      users.follow();
-      followed = classes;
-      classes.merge(users.classes_with_other_notes);
-    }
-    add_common_tests(readers, users);
-  }
-
-  void add_common_tests(Trail& one, Trail& other) {
-    for (Trail* trail : {&one, &other}) {
-      for (const auto& [file, cause] : trail->reaches) {
-        if (context_.finder->add_reach(file, trail->haul)) trail_.give_up_in(file, cause);
-      }
-    }
-    for (TestId test = 0; test < context_.sources.map().header().test_count; ++test) {
-      if (one.haul.has(test) && other.haul.has(test)) trail_.haul.add(test);
-    }
   }
 
   void add_tests_of_functions() {

@@ -29,7 +29,9 @@ bool is_guard(const Function& function, const LineSet& varied) {
 
 // What an instance keeps serves another test only if that has the instance, and then the order of
 // the tests decides which of them fills it.
-bool may_keep_across_tests(const SourceFile& file, const Function& function) {
+bool may_keep_across_tests(const SourceFile& file, uint32_t statement) {
+  const Function& function = file.outline_of(statement);
+  if (function.writes_to_closure_only) return file.may_outlive_test(statement);
   if (function.sharing == Sharing::cached && !function.is_wrapped) {
     return std::ranges::any_of(std::views::values(file.varied),
                                [&](const LineSet& varied) {
@@ -178,7 +180,7 @@ void Trail::find_keepers() {
     if (!sources_.can_follow(sharer.file, map.node(sharer.file))) continue;
     const SourceFile& file = sources_[sharer.file];
     if (sharer.function < file.functions.size() &&
-        may_keep_across_tests(file, file.outline.functions[sharer.function])) {
+        may_keep_across_tests(file, file.functions[sharer.function])) {
       consider_keeper({file.id, file.functions[sharer.function]}, sharer.calls_given_code);
     }
     if (sharer.function != 0) continue;
@@ -194,7 +196,7 @@ void Trail::find_keepers() {
                                           std::views::keys(changed_functions_).end())) {
     const SourceFile& file = sources_[function.file];
     const Function& outline = file.outline_of(function.statement);
-    if (outline.sharing == Sharing::cached && may_keep_across_tests(file, outline)) keep(function);
+    if (outline.sharing == Sharing::cached && may_keep_across_tests(file, function.statement)) keep(function);
     const std::string_view name = file.code.name_of(function.statement);
     for (const NodeId id : sources_.files_naming(name)) {
       if (!holds(sources_[id].outline.handed_names, name)) continue;
@@ -279,7 +281,7 @@ void Trail::change_what_calls_store(const SourceFile& file, const Statements& ve
   for (const Place callee : callees) {
     const SourceFile& holder = sources_[callee.file];
     if (holder.code[callee.statement].form == Form::function &&
-        holder.outline_of(callee.statement).sharing == Sharing::writes_state) {
+        writes_state(holder.outline_of(callee.statement))) {
       change_what_is_stored(callee, Timing::in_tests);
     }
   }

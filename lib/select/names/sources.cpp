@@ -15,6 +15,10 @@ bool is_dunder(std::string_view name) {
   return name.starts_with("__") && name.ends_with("__");
 }
 
+bool writes_state(const Function& function) {
+  return function.sharing == Sharing::writes_state && !function.writes_to_closure_only;
+}
+
 bool has_callee(const SourceStatement& statement) {
   return std::ranges::count(statement.mentions, Way::callee, &Mention::way) != 0;
 }
@@ -72,6 +76,7 @@ SourceFile::SourceFile(const ImpactMap& map, NodeId file)
       code(map.statements(file)),
       outline(map.outline(file)),
       evidence(map.lines(file)),
+      functions(code.functions()),
       occurrences_(code.names.size()) {
   const SharedLines shared = map.shared_lines(file);
   outside.add_packed(shared.outside);
@@ -84,9 +89,10 @@ SourceFile::SourceFile(const ImpactMap& map, NodeId file)
       occurrences_.at(mention.name).sites.push_back({index, mention.way, mention.use});
     }
     for (const uint32_t name : code[index].binds) occurrences_.at(name).definitions.push_back(index);
-    if (code[index].form == Form::function && code.function_around(index) == 0) {
-      functions.push_back(index);
-    }
+  }
+  for (size_t index = 0; index < functions.size(); ++index) {
+    outline.functions.at(index).writes_to_closure_only =
+        code[functions[index]].is(Trait::writes_to_closure_only);
   }
   for (TestId test = record.own_tests.first; test < record.own_tests.end(); ++test) {
     test_functions[without_parameters(map.test(test).id)].push_back(test);
@@ -107,6 +113,12 @@ std::span<const uint32_t> SourceFile::definitions_of(std::string_view name) cons
 
 const Function& SourceFile::outline_of(uint32_t function) const {
   return outline.functions.at(std::ranges::lower_bound(functions, function) - functions.begin());
+}
+
+bool SourceFile::may_outlive_test(uint32_t function) const {
+  const Function& outer = outline_of(function);
+  return outer.entry.first == 0 || outside.overlaps(outer.entry) ||
+         evidence.tests_that_ran(LineSet(outer.entry)) != evidence.tests_that_ran(LineSet(outer.body));
 }
 
 std::string SourceFile::test_id_of(const Statements& version, uint32_t statement) const {
@@ -158,6 +170,17 @@ bool Sources::has_foreign_roots_only(const SourceFile& file, uint32_t statement)
   return std::ranges::all_of(file.code[statement].mentions, [&](const Mention& mention) {
     return mention.way != Way::variable || mention.use != Use::operand ||
            is_foreign(file, file.code.names.at(mention.name));
+  });
+}
+
+bool names_module(const SourceFile& file, uint32_t statement, std::string_view module) {
+  const auto imports_it = [&](uint32_t index) {
+    return file.code[index].form == Form::import && name_imported_at(file.code, index) == module;
+  };
+  return std::ranges::any_of(file.code[statement].mentions, [&](const Mention& mention) {
+    const std::string_view name = file.code.names.at(mention.name);
+    return name == module ||
+           (mention.way == Way::variable && std::ranges::any_of(file.definitions_of(name), imports_it));
   });
 }
 

@@ -32,6 +32,7 @@ struct Site {
 };
 
 bool is_dunder(std::string_view name);
+bool writes_state(const Function& function);  // Other than its closure's.
 bool has_callee(const SourceStatement& statement);
 // Whether it is, or is an item of, an import from the standard library, going by the name alone.
 bool is_standard_import(const Statements& code, uint32_t index);
@@ -61,6 +62,8 @@ class SourceFile {
   [[nodiscard]] bool ran(uint32_t statement) const { return ran(code[statement].lines); }
   // For an outermost function.
   [[nodiscard]] const Function& outline_of(uint32_t function) const;
+  // Whether some test ran a function nested in it, which another test or an import had made.
+  [[nodiscard]] bool may_outlive_test(uint32_t function) const;
   [[nodiscard]] LineRange body_of(uint32_t function) const { return code[function + 1].lines; }
 
   // "tests/test_cart.py::TestCart::test_total"
@@ -89,6 +92,9 @@ class SourceFile {
   tsl::robin_map<std::string_view, uint32_t, TextHash> numbers_;
   std::vector<Occurrences> occurrences_;
 };
+
+// By its own name, or by one that the file imports it as.
+bool names_module(const SourceFile& file, uint32_t statement, std::string_view module);
 
 // Each file is decoded once, when it is first asked for.
 class Sources {

@@ -8,7 +8,8 @@ namespace testsift {
 
 std::vector<Mention> stores_of(const SourceFile& file, uint32_t function) {
   const Function& outline = file.outline_of(function);
-  const bool has_sign = outline.sharing != Sharing::none && !outline.is_wrapped;
+  const bool shares = outline.sharing != Sharing::none && !outline.writes_to_closure_only;
+  const bool has_sign = shares && !outline.is_wrapped;
   std::vector<Mention> stores;
   std::vector<Mention> values;
   bool stores_through_local = false;
@@ -17,7 +18,7 @@ std::vector<Mention> stores_of(const SourceFile& file, uint32_t function) {
     const bool is_store = has_sign && holds(outline.storing_lines, statement.lines.first) &&
                           statement.form == Form::simple;
     const bool may_store = is_store || has_callee(statement) ||
-                           (outline.sharing != Sharing::none && outline.storing_lines.empty());
+                           (shares && outline.storing_lines.empty());
     const size_t count_before = stores.size();
     for (const Mention& mention : statement.mentions) {
       if (mention.way > Way::global_member) continue;

@@ -28,6 +28,10 @@ bool only_holds(const SourceStatement& statement, Site site) {
          std::ranges::count(statement.mentions, Use::called, &Mention::use) == 0;
 }
 
+uint32_t class_noted_by(const Statements& code, uint32_t index) {
+  return code[index].form == Form::type ? index : code.class_around(index);
+}
+
 bool holds_tests(const SourceFile& file, uint32_t type) {
   return file.has_tests_under(file.test_id_of(file.code, type)) ||
          (file.record.test_match != TestMatch::no && file.code.name_of(type).starts_with("Test"));
@@ -191,32 +195,35 @@ void Trail::change_class_name(Place place, Uses uses, Timing timing) {
   }
 }
 
-// Annotations and docstrings matter only to code that is given the function or class itself.
+// A decorator or a base may read annotations and docstrings at once. Others must be handed them.
 void Trail::change_notes(Place place) {
-  if (!changed_notes_.insert(place).second) return;
   const SourceFile& file = sources_[place.file];
   const SourceStatement& statement = file.code[place.statement];
-  const std::string_view name = file.code.name_of(place.statement);
-  const bool is_class = statement.form == Form::type;
-  const uint32_t owner = is_class ? place.statement : file.code.class_around(place.statement);
-  constexpr Uses as_value = bit_of(Use::whole) | bit_of(Use::operand);
-
+  const uint32_t owner = class_noted_by(file.code, place.statement);
   if (statement.form == Form::function && has_callee(statement)) return change_statement(place);
-  if (owner == 0) {
-    if (statement.form == Form::function && !name.empty()) {
-      return change_variable(file.id, name, as_value);
-    }
-    return change_variable(file.id, statement.form == Form::block ? "__doc__" : "__annotations__");
-  }
-  const bool is_field = statement.form == Form::simple && file.code[owner].is(Trait::reads_notes);
-  const bool may_be_field = statement.form == Form::simple && has_callee(file.code[owner]);
-  if (is_field || may_be_field || effects_.effects_of(file, file.code, owner).is_unknown) {
+  const bool may_be_field = statement.form == Form::simple &&
+                            (file.code[owner].is(Trait::reads_notes) || has_callee(file.code[owner]));
+  if (owner != 0 && (may_be_field || effects_.effects_of(file, file.code, owner).is_unknown)) {
     return change_class({file.id, owner});
   }
-  if (statement.form != Form::function || is_dunder(name)) {
-    classes_with_other_notes.insert({file.id, owner});
-  } else if (!name.empty() && !file.code.mentions(place.statement, "property")) {
-    change_member(file.id, name, as_value, Timing::in_tests);
+  if (owner == 0 && statement.form != Form::function) {
+    return change_variable(file.id, statement.form == Form::block ? "__doc__" : "__annotations__");
+  }
+  other_notes.insert(place);
+}
+
+void Trail::change_holders(Place place) {
+  const Statements& code = sources_[place.file].code;
+  const std::string_view name = code.name_of(place.statement);
+  const uint32_t owner = class_noted_by(code, place.statement);
+  constexpr Uses as_value = bit_of(Use::whole) | bit_of(Use::operand);
+  if (name.empty()) return;
+  if (owner == 0) {
+    change_variable(place.file, name, as_value);
+  } else if (code[place.statement].form != Form::function || is_dunder(name)) {
+    change_class({place.file, owner});
+  } else {
+    change_member(place.file, name, as_value, Timing::in_tests);
   }
 }
 
@@ -362,9 +369,17 @@ bool Trail::means(const Name& name, Uses uses, const SourceFile& file, Site site
     case Scope::import:
       break;
   }
-  if (site.way != Way::imported) return (is_use && site.way == Way::path_text) || is_through_module();
-  return module_imported_by(file.code, site.statement, file.path) ==
-         module_name_of(sources_[name.file].path);
+  const std::string_view module = module_name_of(sources_[name.file].path);
+  if (site.way == Way::imported) {
+    return module_imported_by(file.code, site.statement, file.path) == module;
+  }
+  if (!is_use || (site.way != Way::path_text && site.way != Way::global_member)) return false;
+  // A bare string may be looked up in the module later.
+  const bool may_be_key = site.way == Way::path_text && (uses & bit_of(Use::called)) != 0 &&
+                          (name.scope == Scope::definition || file.id == name.file);
+  // A package may pass the module on under another name.
+  const bool may_be_renamed = name.scope == Scope::definition && is_through_module();
+  return may_be_key || may_be_renamed || names_module(file, site.statement, module);
 }
 
 void Trail::visit(const SourceFile& file, Site site, const Name& name, Uses uses) {

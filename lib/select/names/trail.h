@@ -65,6 +65,7 @@ class Trail {
   void change_class(Place place, Uses uses = member_uses);
   void change_class_name(Place place, Uses uses, Timing timing = Timing::always);
   void change_notes(Place place);
+  void change_holders(Place place);  // Whoever has the function or class, rather than calls it.
   void change_any_code_in(Place place);
   void change_class_member(Place type, std::string_view name);
   // Says whether it could. The statement is of `version`, a version of `file`.
@@ -77,7 +78,7 @@ class Trail {
 
   Haul haul;
   std::map<NodeId, std::string> reaches;  // Files whose whole reach must run, and why.
-  std::set<Place> classes_with_other_notes;
+  std::set<Place> other_notes;  // Definitions that differ only for code that reads their notes.
   std::set<NodeId> may_not_load;
 
  private:
@@ -131,7 +132,6 @@ class Trail {
   std::vector<std::pair<Name, Uses>> pending_names_;
   std::map<NodeId, LineSet> pending_lines_;
   std::set<std::pair<Place, Uses>> changed_statements_;
-  std::set<Place> changed_notes_;
   std::map<Place, LineSet> changed_functions_;  // With their changed lines that tests ran.
   std::set<Place> keepers_;
   std::set<TestId> varying_tests_;  // They ran a changed line that varies with the order.

@@ -82,6 +82,9 @@ void StateWatch::judge(std::vector<Function>& functions) const {
     }
     function.consults_state = function.sharing == Sharing::cached || calls_a_cache ||
                               summary.tests_captured || !summary.tested_globals.empty();
+    function.writes_to_closure_only = function.sharing == Sharing::writes_state &&
+                                      !summary.writes_beyond_closure && !calls_a_cache &&
+                                      !fills_by_command;
     const bool keeps_result =
         function.sharing == Sharing::cached ||
         (function.sharing == Sharing::writes_state && !summary.tested_globals.empty());
@@ -126,6 +129,14 @@ void StateWatch::note(Sharing sharing) {
   if (summary.sharing == Sharing::none) summary.sharing = sharing;
   summary.stores_unseen = true;
   summary.is_wrapped |= sharing != Sharing::writes_state;
+  summary.writes_beyond_closure = true;
+}
+
+void StateWatch::note_write_to_closure() {
+  if (!in_function_) return;
+  const bool wrote_beyond = summaries_.back().writes_beyond_closure;
+  note(Sharing::writes_state);
+  summaries_.back().writes_beyond_closure = wrote_beyond;
 }
 
 void StateWatch::note_store(Node at, Change change) {
@@ -325,6 +336,7 @@ void StateWatch::write(const AccessPath& path, Change change, Node at) {
                              (field != fields_.end() && field->second == Owner::shared);
   if (place.owner == Owner::shared || self_is_shared_ || (through_class && place.steps > 1)) {
     note_store(at, change);
+    summaries_.back().writes_beyond_closure = true;
   } else if (change != Change::alters && !place.member.empty()) {
     if (change == Change::fills_if_absent || (place.steps > 1 && names_cache(place.member))) {
       test(path);

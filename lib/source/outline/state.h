@@ -48,6 +48,7 @@ class StateWatch {
   void read_command(Node call);
 
   void note(Sharing sharing);
+  void note_write_to_closure();
   void note_given_call();
   void add_field(std::string_view name, Owner owner);
   void declare(std::string_view name, Owner owner);
@@ -79,6 +80,7 @@ class StateWatch {
     bool constructs = false;
     bool is_wrapped = false;
     bool tests_captured = false;
+    bool writes_beyond_closure = false;
     bool stores_unseen = false;  // Some sign has no line that runs only when it stores.
     std::vector<uint32_t> storing_lines;
     std::multimap<std::string_view, std::optional<uint32_t>> member_stores;

@@ -47,7 +47,8 @@ Use use_of(const Ancestors& ancestor, size_t level) {
 
 bool names_member_in_text(Node call) {
   const Node name = call.field("arguments").named_child(1);
-  return is_listed(last_name(call.field("function").text()), "getattr hasattr setattr delattr object") &&
+  return is_listed(last_name(call.field("function").text()),
+                   "getattr hasattr setattr delattr object") &&
          name.type() == "string" && name.named_children().size() == 3 &&
          name.named_child(1).type() == "string_content";
 }
@@ -58,8 +59,9 @@ Node root_of(Node attribute) {
 }
 
 bool is_dotted_path(std::string_view text) {
-  return std::ranges::all_of(
-      text, [](char letter) { return is_word_character(letter) || letter == '.' || letter == ':'; });
+  return std::ranges::all_of(text, [](char letter) {
+    return is_word_character(letter) || letter == '.' || letter == ':';
+  });
 }
 
 std::vector<std::string_view> names_in(std::string_view text) {

@@ -26,7 +26,8 @@ FunctionParts function_parts(Node node, const Outliner&) {
   if (node.type() == "lambda") return {};
   FunctionParts parts{.name = std::string(node.field("name").text()), .body = node.field("body")};
   std::vector<Node> statements = parts.body.named_children();
-  if (!statements.empty() && is_python_docstring(statements.front())) statements.erase(statements.begin());
+  if (!statements.empty() && is_python_docstring(statements.front()))
+    statements.erase(statements.begin());
   if (!statements.empty()) {
     set_own_lines(parts, statements, statements.back().lines().last, is_silent_in_python);
     narrow_entry_to_heading(parts, statements);
@@ -209,8 +210,10 @@ const OutlineRules& python_outline_rules() {
                  {"aliased_import", visit_import_alias},
                  {"yield", visit_yield},
                  {"generator_expression", visit_generator},
-                 {"global_statement nonlocal_statement",
+                 {"global_statement",
                   [](Node, Outliner& outliner) { outliner.state().note(Sharing::writes_state); }},
+                 {"nonlocal_statement",
+                  [](Node, Outliner& outliner) { outliner.state().note_write_to_closure(); }},
                  {"print_statement exec_statement",
                   [](Node, Outliner& outliner) { outliner.reject(); }}},
       .function_parts = function_parts,

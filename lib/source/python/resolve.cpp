@@ -5,9 +5,9 @@
 
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
+#include "lib/model/python_standard_modules.h"
 #include "lib/source/link/import_list.h"
 #include "lib/source/python/imports.h"
-#include "lib/model/python_standard_modules.h"
 
 namespace testsift {
 namespace {

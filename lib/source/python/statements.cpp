@@ -26,8 +26,9 @@ constexpr std::string_view expression_scopes =
     "lambda list_comprehension set_comprehension dictionary_comprehension generator_expression";
 
 Form form_of(Node statement) {
-  const std::string_view type =
-      statement.type() == "decorated_definition" ? statement.field("definition").type() : statement.type();
+  const std::string_view type = statement.type() == "decorated_definition"
+                                    ? statement.field("definition").type()
+                                    : statement.type();
   if (type == "function_definition") return Form::function;
   if (type == "class_definition") return Form::type;
   if (type == "if_statement") return Form::choice;
@@ -86,8 +87,8 @@ class PythonReader : public StatementReader {
     if (node.type() == "block" && ancestor(1).type() == "function_definition") scopes_.pop_back();
     if (node == import_) import_ = {};
     if (!expression_scopes_.empty() && node == expression_scopes_.back()) {
- expression_scopes_.pop_back();
-}
+      expression_scopes_.pop_back();
+    }
   }
 
   [[nodiscard]] bool is_loading() const { return scopes_.empty() && lambda_depth_ == 0; }
@@ -214,14 +215,19 @@ class PythonReader : public StatementReader {
       if (scopes_.empty() && !statement().is(Trait::silent)) bind(name);
       return;
     }
-    // A statement whose variable becomes local, or stops being so, has changed though its text has not.
+    // A statement whose variable becomes local, or stops being so, has changed though its text has
+    // not.
     if (const std::optional<size_t> out = scope_holding(name)) {
       return add_to_hash(fmt::format("local {}", *out));
     }
     const Use use = use_at(0);
     const bool is_bound = is_loading() && use == Use::stored;
     if (!is_bound) mention(name, Way::variable, use);
-    if (use == Use::called) mention_names_reached_by(name);
+    // `exec(code, namespace)` does not see the module's variables.
+    const bool has_namespace = static_cast<bool>(parent.field("arguments").named_child(1));
+    if (use == Use::called && !(has_namespace && is_listed(name, "eval exec"))) {
+      mention_names_reached_by(name);
+    }
   }
 
   void read_member(std::string_view name, Node attribute) {
@@ -229,7 +235,9 @@ class PythonReader : public StatementReader {
     Way way = is_global(root) ? Way::global_member : Way::local_member;
     if (is_listed(attribute.field("object").text(), "self cls")) way = Way::own_member;
     mention(name, way, use_at(1));
-    if (name != "modules" || root.text() == "sys") mention_names_reached_by(name);
+    const bool is_own_name = is_listed(name, "globals eval exec dir vars") ||
+                             (name == "modules" && root.text() != "sys");
+    if (!is_own_name) mention_names_reached_by(name);
   }
 
   void mention_names_reached_by(std::string_view name) {
@@ -286,7 +294,8 @@ class PythonReader : public StatementReader {
 
   void read_decorator(Node decorator) {
     const Node value = decorator.named_child(0);
-    const std::string_view name = last_name((value.type() == "call" ? value.field("function") : value).text());
+    const std::string_view name =
+        last_name((value.type() == "call" ? value.field("function") : value).text());
     if (value.type() != "call") read_callee(value);
     // A stub for type checkers, which the last definition replaces.
     if (name == "overload") statement().traits |= Trait::silent;

@@ -53,14 +53,16 @@ CallEffect effect_of_calling(std::string_view callee) {
   const std::string_view root = callee.substr(0, callee.find('.'));
   const std::string_view last = last_name(callee);
   // Marks, parameters and patches only describe a test. A fixture has a rule of its own.
-  if (is_listed(root, "pytest mark patch parametrize fixture") || callee.starts_with("mock.patch")) {
+  if (is_listed(root, "pytest mark patch parametrize fixture") ||
+      callee.starts_with("mock.patch")) {
     return is_listed(last, "importorskip skip start") && !contains(callee, "mark.")
                ? CallEffect::unknown
                : CallEffect::none;
   }
   if (root != callee && is_listed(last, harmless_methods)) return CallEffect::none;
   if (root != callee && !is_listed(root, known_modules)) return CallEffect::unknown;
-  if (is_listed(last, harmless_functions) || is_listed(last, harmless_bases) || is_exception(last)) {
+  if (is_listed(last, harmless_functions) || is_listed(last, harmless_bases) ||
+      is_exception(last)) {
     return CallEffect::none;
   }
   const bool is_fallible = is_listed(last, fallible_functions) || reads_annotations(last);

@@ -115,7 +115,8 @@ void StatementReader::bind(std::string_view name, size_t levels) {
 
 void StatementReader::mention(std::string_view name, Way way, Use use) {
   if (part() == Part::neither) return;
-  statement().mentions.push_back({names_.intern(name), way, part() == Part::notes ? Use::noted : use});
+  statement().mentions.push_back(
+      {names_.intern(name), way, part() == Part::notes ? Use::noted : use});
 }
 
 Statements read_blocks(Node root, const OutlineRules& rules) {

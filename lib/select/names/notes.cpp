@@ -1,0 +1,51 @@
+#include "lib/select/names/notes.h"
+
+#include "lib/select/names/tr.h"  // TR
+namespace testsift {
+namespace {
+
+void add_reaches(Trail& trail, NameContext& context) {
+  for (const auto& [file, cause] : trail.reaches) {
+    if (!context.finder->add_reach(file, trail.haul)) continue;
+    for (TestId test = 0; test < context.sources.map().header().test_count; ++test) {
+      trail.haul.add(test);
+    }
+  }
+}
+
+}  // namespace
+
+void add_readers_of_notes(NameContext& context, NodeId origin, Trail& trail) {
+  if (trail.other_notes.empty()) return;
+  const ImpactMap& map = context.sources.map();
+  Trail readers(context, origin);
+  TrScope a("READERS");  // TR
+  readers.change_stand_in(any_note, Timing::always);
+  readers.follow();
+  add_reaches(readers, context);
+  // What an installed package does with a function is not recorded.
+  const auto& foreign = context.sources.files_naming(index_key(Indexed::foreign, ""));
+  for (const NodeId file : foreign) readers.haul.add_all(map.touchers(file, Touches::lines));
+
+  // Following a class leads to the annotations that name it, and so to more holders.
+  Trail holders(context, origin);
+  tr_chain = "HOLDERS";  // TR
+  holders.other_notes = trail.other_notes;
+  for (std::set<Place> followed; followed != holders.other_notes;) {
+    followed = holders.other_notes;
+    for (const Place place : followed) holders.change_holders(place);
+    holders.follow();
+  }
+  // There it may have been handed to such a package while a module loaded.
+  for (const NodeId file : foreign) {
+    const auto end = holders.reaches.find(file);
+    if (end != holders.reaches.end()) trail.give_up_in(file, end->second);
+  }
+  add_reaches(holders, context);
+  TRP("readers {} holders {}", readers.haul.count(), holders.haul.count())  // TR
+  for (TestId test = 0; test < map.header().test_count; ++test) {
+    if (readers.haul.has(test) && holders.haul.has(test)) trail.haul.add(test);
+  }
+}
+
+}  // namespace testsift
