@@ -12,11 +12,19 @@ from python_projects import failing_tests, map_with_coverage
 SEEDS = range(int(os.environ.get("TESTSIFT_SEEDS", 3)))
 
 
+@pytest.fixture(params=["imported", "recorded"])
+def origin(request):
+    return request.param
+
+
 @pytest.fixture(params=SEEDS)
-def program(request, repo):
+def program(request, repo, origin):
     program = generate(request.param)
     repo.start(program.files)
-    map_with_coverage(repo)
+    if origin == "recorded":
+        repo.testsift("record", check=True)
+    else:
+        map_with_coverage(repo)
     return program
 
 

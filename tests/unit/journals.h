@@ -22,7 +22,7 @@ inline EvidenceLog log_of(std::string_view journal) {
 
 // Such as "test_a ran a.py 1 2".
 inline Texts touches_in(const EvidenceLog& log) {
-  constexpr std::array names = {"ran", "prepared", "loaded", "opened", "listed"};
+  constexpr std::array names = {"ran", "prepared", "loaded", "opened", "listed", "varied"};
   Texts texts;
   log.for_each([&](const EvidenceLog::Entry& entry, const char*) {
     LineSet lines;

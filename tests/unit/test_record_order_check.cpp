@@ -20,16 +20,22 @@ TEST(OrderCheck, LeavesTheSameWorkUnshared) {
 
 TEST(OrderCheck, SharesOnlyTheLinesThatMoved) {
   EXPECT_EQ(checked("ran\ta\tx.py\t1,7\nran\tb\tx.py\t1\n", "ran\tb\tx.py\t1,7\nran\ta\tx.py\t1\n"),
-            (Texts{"a ran x.py 1", "a ran x.py 1 7", "b ran x.py 1", "b ran x.py 1 7",
-                   "outside ran x.py 7"}));
+            (Texts{"a ran x.py 1", "a ran x.py 1 7", "a varied x.py 7", "b ran x.py 1",
+                   "b ran x.py 1 7", "b varied x.py 7"}));
 }
 
 TEST(OrderCheck, SharesEverythingIfTheSecondPassDied) {
-  EXPECT_TRUE(checked("ran\ta\tx.py\t1\n", "").contains("outside ran x.py 1"));
+  EXPECT_TRUE(checked("ran\ta\tx.py\t1\n", "").contains("a varied x.py 1"));
 }
 
 TEST(OrderCheck, InventsNoTestForAnUnstableId) {
   EXPECT_EQ(checked("", "ran\tc[0x7f]\tx.py\t1\n"), Texts{"outside ran x.py 1"});
+}
+
+TEST(OrderCheck, NamesATestWithAnUnstableIdByItsFunction) {
+  EXPECT_EQ(checked("ran\tt.py::c[0x1f]\tx.py\t1\nresult\tt.py::c[0x1f]\tpassed\n",
+                    "ran\tt.py::c[0x7f]\tx.py\t1\nresult\tt.py::c[0x7f]\tpassed\n"),
+            Texts{"t.py::c ran x.py 1"});
 }
 
 TEST(OrderCheck, KeepsTheOutcomesOfTheUsualOrder) {

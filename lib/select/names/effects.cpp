@@ -43,8 +43,9 @@ std::optional<std::vector<Place>> EffectFinder::resolve(const SourceFile& file,
     const bool is_ours = is_import
                              ? sources_->has_module(module_imported_by(version, index, file.path))
                              : is_definition(version[index]);
-    // No class of the standard library keeps its subclasses.
-    if (!is_ours && callee.use == Use::inherited && is_standard_import(version, index)) continue;
+    // The standard library keeps no subclasses, and in a test's marks it only computes values.
+    const bool is_plain = callee.use == Use::inherited || version.name_of(statement).starts_with("test");
+    if (!is_ours && is_plain && is_standard_import(version, index)) continue;
     if (!is_ours || (is_dotted && !(is_import && sources_->has_module(name)))) return std::nullopt;
     const size_t count_before = places.size();
     calls_->add_meanings(file, is_dotted ? spelt.substr(spelt.rfind('.') + 1) : name, Way::imported,

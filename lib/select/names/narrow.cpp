@@ -195,7 +195,7 @@ class Narrower {
         trail_.change_variable(file_.id, name, every_use, Timing::always,
                                statement.form == Form::import);
       } else if (is_new_signature(edited) && !is_dunder(name)) {
-        trail_.change_member(file_.id, name, every_use, Timing::in_tests);
+        trail_.change_signature(file_.id, name);
       } else if (file_.record.test_match == TestMatch::by_name && is_test(edited)) {
         // It is a test of each subclass too.
         trail_.change_member(file_.id, name);

@@ -27,19 +27,55 @@ bool is_guard(const Function& function, const LineSet& varied) {
          (function.entry.first == 0 || !varied.overlaps(function.entry));
 }
 
-// What an instance keeps serves another test only if that has the instance, and then the order of
-// the tests decides which of them fills it.
-bool may_keep_across_tests(const SourceFile& file, uint32_t statement) {
-  const Function& function = file.outline_of(statement);
-  if (function.writes_to_closure_only) return file.may_outlive_test(statement);
-  if (function.sharing == Sharing::cached && !function.is_wrapped) {
-    return std::ranges::any_of(std::views::values(file.varied),
-                               [&](const LineSet& varied) {
-      const auto has_varied = [&](uint32_t line) { return varied.holds(line); };
-      return is_guard(function, varied) && std::ranges::any_of(function.storing_lines, has_varied);
-    });
+LineSet storing_lines_of(const SourceFile& file, uint32_t function) {
+  LineSet lines;
+  for (const uint32_t line : file.outline_of(function).storing_lines) lines.add(line);
+  return lines.empty() ? LineSet(file.code[function].lines) : lines;
+}
+
+// Whether some test made its store in one order of the tests, and found that done in the other.
+bool is_seen_to_reuse(const SourceFile& file, uint32_t function) {
+  const Function& outline = file.outline_of(function);
+  const LineSet storing = storing_lines_of(file, function);
+  return std::ranges::any_of(std::views::values(file.varied), [&](const LineSet& varied) {
+    return varied.overlaps(storing) && (outline.is_wrapped || is_guard(outline, varied));
+  });
+}
+
+bool may_keep_across_tests(const SourceFile& file, uint32_t function) {
+  const Function& outline = file.outline_of(function);
+  if (outline.writes_to_closure_only) return file.may_outlive_test(function);
+  // What an instance keeps serves another test only if that has the instance, and then the order
+  // of the tests decides which of them fills it.
+  if (outline.sharing == Sharing::cached && !outline.is_wrapped) {
+    return !outline.storing_lines.empty() && is_seen_to_reuse(file, function);
   }
-  return function.sharing != Sharing::none && function.sharing != Sharing::fixture;
+  return outline.sharing != Sharing::none && outline.sharing != Sharing::fixture;
+}
+
+// The tests that left something in a keeper. Its reuse of some lines goes unseen only if enough of
+// them ran those lines in both orders: for a cache, the first in each order.
+struct Fillers {
+  std::vector<TestId> tests;
+  std::ptrdiff_t enough = 0;
+
+  [[nodiscard]] bool are_among(const std::vector<TestId>& runners) const {
+    const auto is_filler = [&](TestId test) { return std::ranges::binary_search(tests, test); };
+    return std::ranges::count_if(runners, is_filler) >= enough;
+  }
+};
+
+Fillers fillers_of(const SourceFile& file, uint32_t keeper) {
+  const Function& function = file.outline_of(keeper);
+  const LineSet storing = storing_lines_of(file, keeper);
+  Fillers fillers{file.evidence.tests_that_ran(storing),
+                  function.consults_state || function.is_wrapped ? 2 : 1};
+  if (function.sharing != Sharing::cached || function.is_wrapped) return fillers;
+  // The others filled instances of their own.
+  std::erase_if(fillers.tests, [&](TestId test) {
+    return !file.varied.contains(test) || !file.varied.at(test).overlaps(storing);
+  });
+  return fillers;
 }
 
 // The statements outside functions that call something and that a test ran, or that hold a lambda.
@@ -215,19 +251,20 @@ void Trail::consider_keeper(Place keeper, bool calls_given_code) {
   if (keepers_.contains(keeper)) return;
   const SourceFile& file = sources_[keeper.file];
   const bool is_function = file.code[keeper.statement].form == Form::function;
-  std::vector<Place> callers = calls_given_code ? callers_handing_code_to(keeper) : std::vector<Place>();
-  callers.push_back(keeper);
-  const std::vector<TestId> its_tests =
-      file.evidence.tests_that_ran(LineSet(file.code[keeper.statement].lines));
-
+  const Fillers fillers = is_function ? fillers_of(file, keeper.statement) : Fillers{};
+  std::vector<Place> callers;
   const bool may_keep = std::ranges::any_of(changed_functions_, [&](const auto& changed) {
-    if (is_test_function(sources_[changed.first.file], changed.first.statement)) return false;
-    const auto may_run = [&](Place caller) { return calls_.may_run(caller, changed.first); };
-    const auto ran_keeper = [&](TestId test) { return std::ranges::binary_search(its_tests, test); };
-    return std::ranges::any_of(callers, may_run) &&
-           (!is_function ||
-            std::ranges::any_of(sources_[changed.first.file].evidence.tests_that_ran(changed.second),
-                                ran_keeper));
+    const SourceFile& holder = sources_[changed.first.file];
+    if (is_test_function(holder, changed.first.statement) ||
+        !fillers.are_among(holder.evidence.tests_that_ran(changed.second))) {
+      return false;
+    }
+    if (callers.empty()) {
+      if (calls_given_code && is_seen_to_reuse(file, keeper.statement)) callers = callers_handing_code_to(keeper);
+      callers.push_back(keeper);
+    }
+    return std::ranges::any_of(callers,
+                               [&](Place caller) { return calls_.may_run(caller, changed.first); });
   });
   if (!may_keep) return;
   TRS("keeper({}:{},given={})", TRF(file), file.code[keeper.statement].lines.first, calls_given_code)  // TR
@@ -262,8 +299,9 @@ void Trail::keep(Place function) {
   TrScope k(fmt::format("keep({})", sources_[function.file].outline_of(function.statement).name));  // TR
   const SourceFile& file = sources_[function.file];
   const Function& outline = file.outline_of(function.statement);
-  change_any_code_in(function);
-  if (outline.sharing == Sharing::fixture) return;
+  if (outline.sharing == Sharing::cached || is_seen_to_reuse(file, function.statement)) {
+    change_any_code_in(function);
+  }
   TRS("stored({})", outline.name)  // TR
   if (outline.is_wrapped) change_for_callers(function);
   change_what_is_stored(function, Timing::in_tests);

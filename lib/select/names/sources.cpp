@@ -117,8 +117,8 @@ const Function& SourceFile::outline_of(uint32_t function) const {
 
 bool SourceFile::may_outlive_test(uint32_t function) const {
   const Function& outer = outline_of(function);
-  return outer.entry.first == 0 || outside.overlaps(outer.entry) ||
-         evidence.tests_that_ran(LineSet(outer.entry)) != evidence.tests_that_ran(LineSet(outer.body));
+  return outer.entry.first == 0 || evidence.tests_that_ran(LineSet(outer.entry)) !=
+                                       evidence.tests_that_ran(LineSet(outer.body));
 }
 
 std::string SourceFile::test_id_of(const Statements& version, uint32_t statement) const {

@@ -91,7 +91,7 @@ void Trail::change_statement(Place place) {
                                              statement.lines.first, file.path));
     }
     if (statement.is(Trait::computes)) may_not_load.insert(file.id);
-    if (has_callee(statement)) change_arguments({file.id, index});
+    if (statement.form == Form::simple && has_callee(statement)) change_arguments({file.id, index});
     change_bindings({file.id, index}, every_use, Timing::always);
     if (statement.form == Form::function) {
       change_lines({file.id, index}, file.body_of(index), Timing::outside_tests);
@@ -135,7 +135,7 @@ void Trail::change_bindings(Place place, Uses uses, Timing timing) {
     } else if (timing >= Timing::outside_tests && !is_dunder(name)) {
       change_member(file.id, name, every_use, timing);
     } else if (statement.form == Form::function && !is_dunder(name)) {
-      change_member(file.id, name, every_use, Timing::in_tests);
+      change_signature(file.id, name);
     } else {
       change_class_member({file.id, owner}, name);
     }
@@ -263,6 +263,12 @@ void Trail::change_member(NodeId file, std::string_view name, Uses uses, Timing 
   add_name({Scope::variable, file, name, timing}, uses);
 }
 
+// A call that enters the method runs its body. Only a test makes one that is meant to be refused.
+void Trail::change_signature(NodeId file, std::string_view method) {
+  change_member(file, method, every_use & ~bit_of(Use::called), Timing::in_tests);
+  add_name({Scope::member_in_tests, origin_, method, Timing::in_tests}, bit_of(Use::called));
+}
+
 void Trail::change_stand_in(std::string_view stand_in, Timing timing) {
   add_name({Scope::stand_in, origin_, stand_in, timing}, every_use);
 }
@@ -297,7 +303,7 @@ void Trail::follow() {
     while (!pending_names_.empty() && !reaches.contains(origin_)) {
       const auto [name, uses] = pending_names_.back();
       pending_names_.pop_back();
-  tr_chain = tr_chains[TRK(name)]; TRS("{}:{}/{}/t{}", "VDIMmS"[int(name.scope)], name.text, uses, int(name.timing))  // TR
+  tr_chain = tr_chains[TRK(name)]; TRS("{}:{}/{}/t{}", "VDIMmtS"[int(name.scope)], name.text, uses, int(name.timing))  // TR
       follow_name(name, uses);
       if (known_names_.size() > most_names) give_up_in(origin_, "too many names depend on it");
     }
@@ -352,7 +358,11 @@ bool Trail::means(const Name& name, Uses uses, const SourceFile& file, Site site
     case Scope::variable:
     case Scope::stand_in:
       return site.way == Way::variable && is_use;
+    case Scope::member_in_tests:
+      if (file.record.test_match == TestMatch::no || is_text) return false;
+      [[fallthrough]];
     case Scope::member:
+      if (is_text && name.timing == Timing::in_tests && file.code.function_around(site.statement) == 0) return false;
       return is_use && (is_text || (Way::own_member <= site.way && site.way <= Way::global_member));
     case Scope::module: {
       // An item binds the module's name. `from module import name` does not.

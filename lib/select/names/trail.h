@@ -61,6 +61,7 @@ class Trail {
                        Timing timing = Timing::always, bool is_import = false);
   void change_member(NodeId file, std::string_view name, Uses uses = every_use,
                      Timing timing = Timing::always);
+  void change_signature(NodeId file, std::string_view method);
   void change_stand_in(std::string_view stand_in, Timing timing);  // In every file.
   void change_class(Place place, Uses uses = member_uses);
   void change_class_name(Place place, Uses uses, Timing timing = Timing::always);
@@ -83,7 +84,7 @@ class Trail {
 
  private:
   // `variable` is one file's. The others are what all other files can call it.
-  enum class Scope : uint8_t { variable, definition, import, module, member, stand_in };
+  enum class Scope : uint8_t { variable, definition, import, module, member, member_in_tests, stand_in };
   struct Name {
     Scope scope;
     NodeId file;

@@ -137,6 +137,7 @@ void visit_call(Node call, Outliner& outliner) {
   if (is_listed(name, "import_module __import__ importorskip")) outliner.hoist(call);
   if (function.text() == "system") outliner.note_process(call);
   if (!is_listed(name, "getattr hasattr setattr __setattr__")) return;
+  if (function.text() == "monkeypatch.setattr") return;  // pytest undoes it after the test.
   const Node arguments = call.field("arguments");
   AccessPath attribute = outliner.path(arguments.named_child(0));
   if (attribute.steps == 0) {

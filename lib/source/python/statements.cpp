@@ -261,6 +261,7 @@ class PythonReader : public StatementReader {
   }
 
   void read_text(std::string_view text) {
+    if (ancestor(2).type() == "comparison_operator") return;  // Nothing is looked up by it.
     for (const std::string_view name : names_in(text)) {
       mention(name, is_dotted_path(text) ? Way::path_text : Way::word, Use::whole);
       if (name == text) mention_names_reached_by(name.starts_with("__") ? name : "");
