@@ -63,7 +63,7 @@ std::optional<std::vector<Place>> EffectFinder::resolve(const SourceFile& file,
 
 void EffectFinder::add_stores(Place function, Effects& effects) {
   const SourceFile& file = (*sources_)[function.file];
-  const std::vector<Mention> stores = stores_of(file, function.statement);
+  const std::vector<Mention> stores = stores_of(file, function.statement, *sources_);
   if (!stores.empty()) effects.writers.push_back(function);
   for (const Mention& store : stores) {
     effects.is_unknown |=

@@ -9,7 +9,6 @@
 
 namespace testsift {
 
-void add_load_failures(const std::set<NodeId>& modules, Sources& sources, const ReachFinder& finder,
-                       Haul& haul);
+void add_load_failures(const std::set<NodeId>& modules, Sources& sources, Haul& haul);
 
 }  // namespace testsift

@@ -73,7 +73,7 @@ bool LoadingCheck::offers(std::string_view module, std::string_view name) {
   return std::ranges::any_of(sources_->files_naming(index_key(Indexed::module, module)), [&](NodeId id) {
     if (module_name_of(sources_->map().path(id)) != module) return false;
     const Statements* current = current_version_of(id);
-    return current != nullptr && !current->list.empty() &&
+    return current != nullptr &&
            !loading_definitions_of(*current, name).empty();
   });
 }

@@ -44,7 +44,7 @@ class Narrower {
     add_readers_of_notes(context_, file_.id, trail_);
     // An edit that no test runs must still be valid.
     if (trail_.haul.count() == 0 && trail_.haul.functions.empty()) trail_.may_not_load.insert(file_.id);
-    add_load_failures(trail_.may_not_load, context_.sources, *context_.finder, trail_.haul);
+    add_load_failures(trail_.may_not_load, context_.sources, trail_.haul);
     add_tests_of_functions();
     return {std::move(trail_.haul), std::move(trail_.reaches),
             fmt::to_string(fmt::join(edited_names_, ", "))};

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "lib/base/lists.h"
   #include "lib/select/names/tr.h"  // TR
@@ -11,85 +10,6 @@
 #include "lib/select/names/trail.h"
 
 namespace testsift {
-namespace {
-
-bool is_test_function(const SourceFile& file, uint32_t function) {
-  return file.test_functions.contains(file.test_id_of(file.code, function));
-}
-
-bool calls_something(const SourceStatement& statement) {
-  return std::ranges::count(statement.mentions, Use::called, &Mention::use) != 0;
-}
-
-// The test entered it in both orders, and went another way in it.
-bool is_guard(const Function& function, const LineSet& varied) {
-  return varied.overlaps(function.body) &&
-         (function.entry.first == 0 || !varied.overlaps(function.entry));
-}
-
-LineSet storing_lines_of(const SourceFile& file, uint32_t function) {
-  LineSet lines;
-  for (const uint32_t line : file.outline_of(function).storing_lines) lines.add(line);
-  return lines.empty() ? LineSet(file.code[function].lines) : lines;
-}
-
-// Whether some test made its store in one order of the tests, and found that done in the other.
-bool is_seen_to_reuse(const SourceFile& file, uint32_t function) {
-  const Function& outline = file.outline_of(function);
-  const LineSet storing = storing_lines_of(file, function);
-  return std::ranges::any_of(std::views::values(file.varied), [&](const LineSet& varied) {
-    return varied.overlaps(storing) && (outline.is_wrapped || is_guard(outline, varied));
-  });
-}
-
-bool may_keep_across_tests(const SourceFile& file, uint32_t function) {
-  const Function& outline = file.outline_of(function);
-  if (outline.writes_to_closure_only) return file.may_outlive_test(function);
-  // What an instance keeps serves another test only if that has the instance, and then the order
-  // of the tests decides which of them fills it.
-  if (outline.sharing == Sharing::cached && !outline.is_wrapped) {
-    return !outline.storing_lines.empty() && is_seen_to_reuse(file, function);
-  }
-  return outline.sharing != Sharing::none && outline.sharing != Sharing::fixture;
-}
-
-// The tests that left something in a keeper. Its reuse of some lines goes unseen only if enough of
-// them ran those lines in both orders: for a cache, the first in each order.
-struct Fillers {
-  std::vector<TestId> tests;
-  std::ptrdiff_t enough = 0;
-
-  [[nodiscard]] bool are_among(const std::vector<TestId>& runners) const {
-    const auto is_filler = [&](TestId test) { return std::ranges::binary_search(tests, test); };
-    return std::ranges::count_if(runners, is_filler) >= enough;
-  }
-};
-
-Fillers fillers_of(const SourceFile& file, uint32_t keeper) {
-  const Function& function = file.outline_of(keeper);
-  const LineSet storing = storing_lines_of(file, keeper);
-  Fillers fillers{file.evidence.tests_that_ran(storing),
-                  function.consults_state || function.is_wrapped ? 2 : 1};
-  if (function.sharing != Sharing::cached || function.is_wrapped) return fillers;
-  // The others filled instances of their own.
-  std::erase_if(fillers.tests, [&](TestId test) {
-    return !file.varied.contains(test) || !file.varied.at(test).overlaps(storing);
-  });
-  return fillers;
-}
-
-// The statements outside functions that call something and that a test ran, or that hold a lambda.
-std::vector<uint32_t> loading_calls_of(const SourceFile& file, bool only_tested) {
-  std::vector<uint32_t> calls = loading_statements_in(file.code, 0);
-  std::erase_if(calls, [&](uint32_t index) {
-    const SourceStatement& statement = file.code[index];
-    const bool ran = only_tested ? file.tested.overlaps(statement.lines) : file.ran(index);
-    return statement.form != Form::simple || !calls_something(statement) || !ran;
-  });
-  return calls;
-}
-
-}  // namespace
 
 bool Trail::is_named_outside_tests(std::string_view name, Way first) {
   return std::ranges::any_of(sources_.files_naming(name), [&](NodeId id) {
@@ -109,7 +29,7 @@ void Trail::trace_work_outside_tests(Place function, Timing timing) {
   const auto give_up = [&] {
     give_up_in(file.id, fmt::format("{} ran outside any test, and no name shows for whom", outline.name));
   };
-  if (name.empty()) return;
+  if (name.empty() || !traced_.emplace(function, timing).second) return;
   TRS("outside({})", outline.name)  // TR
   if (name.starts_with("pytest_")) return give_up();
   if (outline.sharing == Sharing::cached) change_for_callers(function);
@@ -160,7 +80,7 @@ bool Trail::is_skipped_unseen(Place function, TestId test) {
     }
     const auto varied = file.varied.find(test);
     if (varied != file.varied.end() && varied->second.overlaps(lines)) return false;
-    is_reached |= std::ranges::binary_search(file.evidence.tests_that_ran(lines), test);
+    is_reached |= lines.overlaps_packed(file.lines_of(test));
   }
   return is_reached;
 }
@@ -170,19 +90,20 @@ void Trail::change_varied_code(const SourceFile& file, TestId test) {
   const LineSet& varied = file.varied.at(test);
   for (const uint32_t function : file.functions) {
     const Function& outline = file.outline_of(function);
-    if (!varied.overlaps(outline.body)) continue;
+    if (!varied.overlaps(outline.body) || reused_.contains({file.id, function})) continue;
     TRS("reuse({})", outline.name)  // TR
     if (is_guard(outline, varied)) pending_lines_[file.id].add(outline.body);
     if (is_guard(outline, varied)) TRL(file, outline.body)  // TR
     const bool is_entry_varied = outline.entry.first == 0 || varied.overlaps(outline.entry);
     if (is_entry_varied && (outline.is_wrapped || is_skipped_unseen({file.id, function}, test))) {
+      reused_.insert({file.id, function});
       change_for_callers({file.id, function});
     }
   }
   // The top of a module that is imported late.
-  for (const uint32_t index : loading_statements_in(file.code, 0)) {
+  for (const uint32_t index : file.loading_calls) {
     const SourceStatement& statement = file.code[index];
-    if (statement.form == Form::simple && has_callee(statement) && varied.overlaps(statement.lines)) {
+    if (has_callee(statement) && varied.overlaps(statement.lines)) {
       change_statement({file.id, index});
     }
   }
@@ -203,99 +124,19 @@ void Trail::change_for_callers(Place function) {
   }
 }
 
-// The order check misses a cache whose first user, in both orders, ran the same lines anyway.
 void Trail::find_keepers() {
-  const ImpactMap& map = sources_.map();
-  if (changed_functions_.empty()) return;
-  std::vector<Sharer> sharers;
-  for (TestId test = 0; test < map.header().test_count; ++test) {
-    if (haul.has(test)) append(sharers, map.sharers(test));
-  }
-  sort_distinct(sharers);
-  for (const Sharer& sharer : sharers) {
-    if (!sources_.can_follow(sharer.file, map.node(sharer.file))) continue;
-    const SourceFile& file = sources_[sharer.file];
-    if (sharer.function < file.functions.size() &&
-        may_keep_across_tests(file, file.functions[sharer.function])) {
-      consider_keeper({file.id, file.functions[sharer.function]}, sharer.calls_given_code);
-    }
-    if (sharer.function != 0) continue;
-    for (const uint32_t call : loading_calls_of(file, true)) consider_keeper({file.id, call}, false);
-  }
-  // `get = cache(compute)`, where compute is another file's.
-  for (const NodeId id : map.header().unmeasured_sharers) {
-    if (!sources_.can_follow(id, map.node(id))) continue;
-    for (const uint32_t call : loading_calls_of(sources_[id], false)) consider_keeper({id, call}, false);
-  }
-  // `defaultdict(compute)`
-  for (const Place function : std::vector(std::views::keys(changed_functions_).begin(),
-                                          std::views::keys(changed_functions_).end())) {
-    const SourceFile& file = sources_[function.file];
-    const Function& outline = file.outline_of(function.statement);
-    if (outline.sharing == Sharing::cached && may_keep_across_tests(file, function.statement)) keep(function);
-    const std::string_view name = file.code.name_of(function.statement);
-    for (const NodeId id : sources_.files_naming(name)) {
-      if (!holds(sources_[id].outline.handed_names, name)) continue;
-      for (const Site site : sources_[id].sites_of(name)) {
-        const Statements& code = sources_[id].code;
-        if (site.use == Use::whole && site.way <= Way::global_member &&
-            code.function_around(site.statement) == 0 && calls_something(code[site.statement])) {
-          change_statement({id, site.statement});
-        }
-      }
+  for (const auto& [function, lines] : std::exchange(changed_functions_, {})) {
+    for (const Place keeper : keepers_.keepers_of(function, lines)) {
+      if (!kept_.insert(keeper).second) continue;
+      TRS("keeper({}:{} of {})", TRF(sources_[keeper.file]), sources_[keeper.file].code[keeper.statement].lines.first, sources_[function.file].outline_of(function.statement).name)  // TR
+      const bool is_function = sources_[keeper.file].code[keeper.statement].form == Form::function;
+      is_function ? keep(keeper) : change_statement(keeper);
     }
   }
-}
-
-void Trail::consider_keeper(Place keeper, bool calls_given_code) {
-  if (keepers_.contains(keeper)) return;
-  const SourceFile& file = sources_[keeper.file];
-  const bool is_function = file.code[keeper.statement].form == Form::function;
-  const Fillers fillers = is_function ? fillers_of(file, keeper.statement) : Fillers{};
-  std::vector<Place> callers;
-  const bool may_keep = std::ranges::any_of(changed_functions_, [&](const auto& changed) {
-    const SourceFile& holder = sources_[changed.first.file];
-    if (is_test_function(holder, changed.first.statement) ||
-        !fillers.are_among(holder.evidence.tests_that_ran(changed.second))) {
-      return false;
-    }
-    if (callers.empty()) {
-      if (calls_given_code && is_seen_to_reuse(file, keeper.statement)) callers = callers_handing_code_to(keeper);
-      callers.push_back(keeper);
-    }
-    return std::ranges::any_of(callers,
-                               [&](Place caller) { return calls_.may_run(caller, changed.first); });
-  });
-  if (!may_keep) return;
-  TRS("keeper({}:{},given={})", TRF(file), file.code[keeper.statement].lines.first, calls_given_code)  // TR
-  if (is_function) return keep(keeper);
-  keepers_.insert(keeper);
-  change_statement(keeper);
-}
-
-// `@memoize def rate()`, `cache.get(key, load)`, `Lazy(load)`
-std::vector<Place> Trail::callers_handing_code_to(Place keeper) {
-  const Statements& code = sources_[keeper.file].code;
-  std::vector<Place> callers;
-  for (const uint32_t named : {keeper.statement, code.class_around(keeper.statement)}) {
-    const std::string_view name = code.name_of(named);
-    if (name.empty() || is_dunder(name)) continue;
-    for (const NodeId id : sources_.files_naming(name)) {
-      const SourceFile& file = sources_[id];
-      for (const Site site : file.sites_of(name)) {
-        if (site.use != Use::called || site.way > Way::global_member) continue;
-        // What it hands over may be a local, so all that the function around it names may be meant.
-        const uint32_t function = file.code.function_around(site.statement);
-        if (file.ran(site.statement)) callers.push_back({id, function == 0 ? site.statement : function});
-      }
-    }
-  }
-  return callers;
 }
 
 // A test gets at what the function kept by calling it, or by reading where it stored that.
 void Trail::keep(Place function) {
-  if (!keepers_.insert(function).second) return;
   TrScope k(fmt::format("keep({})", sources_[function.file].outline_of(function.statement).name));  // TR
   const SourceFile& file = sources_[function.file];
   const Function& outline = file.outline_of(function.statement);
@@ -328,7 +169,7 @@ void Trail::change_what_calls_store(const SourceFile& file, const Statements& ve
 void Trail::change_what_is_stored(Place function, Timing timing, bool is_defining) {
   const SourceFile& file = sources_[function.file];
   TRS("stores({})", file.outline_of(function.statement).name)  // TR
-  for (const Mention& store : stores_of(file, function.statement)) {
+  for (const Mention& store : stores_of(file, function.statement, sources_)) {
     const std::string_view name = file.code.names.at(store.name);
     if (store.way != Way::variable) {
       const bool is_part = is_defining && store.use == Use::stored && store.way != Way::global_member;

@@ -19,6 +19,10 @@ bool writes_state(const Function& function) {
   return function.sharing == Sharing::writes_state && !function.writes_to_closure_only;
 }
 
+bool calls_something(const SourceStatement& statement) {
+  return std::ranges::count(statement.mentions, Use::called, &Mention::use) != 0;
+}
+
 bool has_callee(const SourceStatement& statement) {
   return std::ranges::count(statement.mentions, Way::callee, &Mention::way) != 0;
 }
@@ -34,7 +38,7 @@ bool is_standard_import(const Statements& code, uint32_t index) {
 
 std::vector<uint32_t> loading_statements_in(const Statements& code, uint32_t index) {
   std::vector<uint32_t> found;
-  for (uint32_t at = index; at < code[index].end;) {
+  for (uint32_t at = index; !code.list.empty() && at < code[index].end;) {
     found.push_back(at);
     at = code[at].form == Form::function ? code[at].end : at + 1;
   }
@@ -82,7 +86,7 @@ SourceFile::SourceFile(const ImpactMap& map, NodeId file)
   outside.add_packed(shared.outside);
   LineEvidence{.by_test = shared.varied}.for_each_test(
       [&](TestId test, std::string_view lines) { varied[test].add_packed(lines); });
-  evidence.for_each_test([&](TestId, std::string_view lines) { tested.add_packed(lines); });
+  evidence.for_each_test([&](TestId test, std::string_view lines) { tested.add_packed(lines); lines_by_test_.emplace_back(test, lines); });
   for (const std::string& name : code.names) numbers_.emplace(name, numbers_.size());
   for (uint32_t index = 0; index < code.list.size(); ++index) {
     for (const Mention& mention : code[index].mentions) {
@@ -93,6 +97,11 @@ SourceFile::SourceFile(const ImpactMap& map, NodeId file)
   for (size_t index = 0; index < functions.size(); ++index) {
     outline.functions.at(index).writes_to_closure_only =
         code[functions[index]].is(Trait::writes_to_closure_only);
+  }
+  for (const uint32_t index : loading_statements_in(code, 0)) {
+    if (code[index].form == Form::simple && calls_something(code[index]) && ran(index)) {
+      loading_calls.push_back(index);
+    }
   }
   for (TestId test = record.own_tests.first; test < record.own_tests.end(); ++test) {
     test_functions[without_parameters(map.test(test).id)].push_back(test);
@@ -109,6 +118,12 @@ std::span<const uint32_t> SourceFile::definitions_of(std::string_view name) cons
   const auto found = numbers_.find(name);
   if (found == numbers_.end()) return {};
   return occurrences_[found->second].definitions;
+}
+
+std::string_view SourceFile::lines_of(TestId test) const {
+  static const std::string none = LineSet().packed();
+  const auto found = std::ranges::lower_bound(lines_by_test_, std::pair(test, std::string_view()));
+  return found != lines_by_test_.end() && found->first == test ? found->second : none;
 }
 
 const Function& SourceFile::outline_of(uint32_t function) const {

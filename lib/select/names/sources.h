@@ -33,6 +33,7 @@ struct Site {
 
 bool is_dunder(std::string_view name);
 bool writes_state(const Function& function);  // Other than its closure's.
+bool calls_something(const SourceStatement& statement);
 bool has_callee(const SourceStatement& statement);
 // Whether it is, or is an item of, an import from the standard library, going by the name alone.
 bool is_standard_import(const Statements& code, uint32_t index);
@@ -60,6 +61,7 @@ class SourceFile {
     return outside.overlaps(lines) || tested.overlaps(lines);
   }
   [[nodiscard]] bool ran(uint32_t statement) const { return ran(code[statement].lines); }
+  [[nodiscard]] std::string_view lines_of(TestId test) const;  // Packed.
   // For an outermost function.
   [[nodiscard]] const Function& outline_of(uint32_t function) const;
   // Whether some test ran a function nested in it, which another test or an import had made.
@@ -81,6 +83,7 @@ class SourceFile {
   std::map<TestId, LineSet> varied;  // What each test ran in one order only.
   LineSet tested;                   // Ran in some test.
   std::vector<uint32_t> functions;  // The outermost, as in the outline.
+  std::vector<uint32_t> loading_calls;  // The simple statements outside functions that ran a call.
   std::map<std::string_view, std::vector<TestId>> test_functions;  // By id, without parameters.
 
  private:
@@ -91,6 +94,7 @@ class SourceFile {
 
   tsl::robin_map<std::string_view, uint32_t, TextHash> numbers_;
   std::vector<Occurrences> occurrences_;
+  std::vector<std::pair<TestId, std::string_view>> lines_by_test_;
 };
 
 // By its own name, or by one that the file imports it as.

@@ -6,7 +6,7 @@
 
 namespace testsift {
 
-std::vector<Mention> stores_of(const SourceFile& file, uint32_t function) {
+std::vector<Mention> stores_of(const SourceFile& file, uint32_t function, Sources& sources) {
   const Function& outline = file.outline_of(function);
   const bool shares = outline.sharing != Sharing::none && !outline.writes_to_closure_only;
   const bool has_sign = shares && !outline.is_wrapped;
@@ -21,7 +21,10 @@ std::vector<Mention> stores_of(const SourceFile& file, uint32_t function) {
                            (shares && outline.storing_lines.empty());
     const size_t count_before = stores.size();
     for (const Mention& mention : statement.mentions) {
-      if (mention.way > Way::global_member) continue;
+      if (mention.way > Way::global_member ||
+          (mention.way == Way::global_member && sources.has_foreign_roots_only(file, index))) {
+        continue;
+      }
       const bool is_rooted = mention.way != Way::local_member;
       if (may_store && (mention.use == Use::stored || (is_rooted && mention.use == Use::operand))) {
         stores.push_back(mention);

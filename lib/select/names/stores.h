@@ -7,6 +7,6 @@
 namespace testsift {
 
 // The variables and members in which an outermost function may leave something for later code.
-std::vector<Mention> stores_of(const SourceFile& file, uint32_t function);
+std::vector<Mention> stores_of(const SourceFile& file, uint32_t function, Sources& sources);
 
 }  // namespace testsift

@@ -40,7 +40,7 @@ bool is_collected(const EditedStatement& edited, const SourceFile& file, std::st
 
 bool may_matter_to_pytest(std::string_view name) {
   const std::string lower = lower_case(name);
-  return contains(lower, "test") || lower.starts_with("setup") || lower.starts_with("teardown");
+  return lower.starts_with("test") || lower.starts_with("pytest") || lower == "__test__" || lower.starts_with("setup") || lower.starts_with("teardown");
 }
 
 bool is_read_by_pytest(const SourceFile& file, std::string_view name) {

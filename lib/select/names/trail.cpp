@@ -25,7 +25,7 @@ uint32_t outermost_compound_around(const Statements& code, uint32_t index) {
 // `KINDS = {"a": Apple}` does not run Apple, though what takes it from there may.
 bool only_holds(const SourceStatement& statement, Site site) {
   return site.use == Use::whole && statement.form == Form::simple && !statement.is(Trait::acts) &&
-         std::ranges::count(statement.mentions, Use::called, &Mention::use) == 0;
+         !calls_something(statement);
 }
 
 uint32_t class_noted_by(const Statements& code, uint32_t index) {
@@ -44,6 +44,7 @@ Trail::Trail(NameContext& context, NodeId origin)
       sources_(context.sources),
       calls_(context.calls),
       effects_(context.effects),
+      keepers_(context.keepers),
       finder_(*context.finder),
       origin_(origin),
       is_importer_(sources_.map().header().node_count) {}
@@ -54,6 +55,7 @@ void Trail::give_up_in(NodeId file, std::string cause) {
 }
 
 void Trail::change_lines(Place function, LineRange lines, Timing outside) {
+  if (!changed_lines_.emplace(function.file, lines, outside).second) return;
   const SourceFile& file = sources_[function.file];
   if (file.tested.overlaps(lines)) {
   TRL(file, lines)  // TR
@@ -298,19 +300,23 @@ void Trail::enter_importers_of(NodeId file) {
   });
 }
 
+void Trail::follow_names() {
+  while (!pending_names_.empty() && !reaches.contains(origin_)) {
+    const auto [name, uses] = pending_names_.back();
+    pending_names_.pop_back();
+    tr_chain = tr_chains[TRK(name)]; TRS("{}:{}/{}/t{}", "VDIMmtS"[int(name.scope)], name.text, uses, int(name.timing))  // TR
+    follow_name(name, uses);
+    if (known_names_.size() > most_names) give_up_in(origin_, "too many names depend on it");
+  }
+  select_changed_lines();
+}
+
 void Trail::follow() {
-  while (!pending_names_.empty() || !pending_lines_.empty()) {
-    while (!pending_names_.empty() && !reaches.contains(origin_)) {
-      const auto [name, uses] = pending_names_.back();
-      pending_names_.pop_back();
-  tr_chain = tr_chains[TRK(name)]; TRS("{}:{}/{}/t{}", "VDIMmtS"[int(name.scope)], name.text, uses, int(name.timing))  // TR
-      follow_name(name, uses);
-      if (known_names_.size() > most_names) give_up_in(origin_, "too many names depend on it");
-    }
-    pending_names_.clear();
-    select_changed_lines();
-  tr_chain = "keepers";  // TR
+  follow_names();
+  while (!changed_functions_.empty() && haul.count() < sources_.map().header().test_count) {
+    tr_chain = "keepers";  // TR
     find_keepers();
+    follow_names();
   }
 }
 

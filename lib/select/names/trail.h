@@ -15,6 +15,7 @@
 
 #include "lib/select/change.h"
 #include "lib/select/names/effects.h"
+#include "lib/select/names/keepers.h"
 #include "lib/select/reach.h"
 
 namespace testsift {
@@ -40,13 +41,15 @@ enum class Timing : uint8_t {
 // What one decision's trails share.
 struct NameContext {
   NameContext(const ImpactMap& map, ReachFinder& reach_finder, std::span<const Change> all)
-      : sources(map), calls(sources), effects(sources, calls), finder(&reach_finder), changes(all) {}
+      : sources(map), calls(sources), effects(sources, calls), keepers(sources, calls), finder(&reach_finder), changes(all) {}
 
   Sources sources;
   Calls calls;
   EffectFinder effects;
+  Keepers keepers;
   ReachFinder* finder;
   std::span<const Change> changes;
+  std::optional<Haul> readers_of_notes;
 };
 
 class Trail {
@@ -75,6 +78,8 @@ class Trail {
   void change_what_calls_store(const SourceFile& file, const Statements& version, uint32_t top);
   void give_up_in(NodeId file, std::string cause);
 
+  // Both go on until nothing is left. The first leaves out caches that only names lead to.
+  void follow_names();
   void follow();
 
   Haul haul;
@@ -116,8 +121,6 @@ class Trail {
   void change_for_callers(Place function);
   bool is_named_outside_tests(std::string_view name, Way first = Way::variable);
   void find_keepers();
-  void consider_keeper(Place keeper, bool calls_given_code);
-  std::vector<Place> callers_handing_code_to(Place keeper);
   void keep(Place function);
   // With `is_defining`, what it puts directly on `self` or `cls` is part of what is being defined.
   void change_what_is_stored(Place function, Timing timing, bool is_defining = false);
@@ -127,14 +130,18 @@ class Trail {
   Sources& sources_;
   Calls& calls_;
   EffectFinder& effects_;
+  Keepers& keepers_;
   ReachFinder& finder_;
   NodeId origin_;
   std::map<Name, Uses> known_names_;
   std::vector<std::pair<Name, Uses>> pending_names_;
   std::map<NodeId, LineSet> pending_lines_;
   std::set<std::pair<Place, Uses>> changed_statements_;
-  std::map<Place, LineSet> changed_functions_;  // With their changed lines that tests ran.
-  std::set<Place> keepers_;
+  std::map<Place, LineSet> changed_functions_;  // With lines whose keepers are yet to be found.
+  std::set<Place> kept_;
+  std::set<Place> reused_;
+  std::set<std::pair<Place, Timing>> traced_;
+  std::set<std::tuple<NodeId, LineRange, Timing>> changed_lines_;
   std::set<TestId> varying_tests_;  // They ran a changed line that varies with the order.
   std::vector<bool> is_importer_;  // By NodeId: it can get at a changed name of a module.
   std::map<NodeId, uint32_t> steps_;

@@ -162,7 +162,7 @@ class PythonReader : public StatementReader {
     for (const std::string_view name : names_in(path.text())) {
       mention(name, Way::module, name.data() == last.data() ? Use::whole : Use::operand);
     }
-    if (path.type() == "dotted_name") mention(path.named_child(0).text(), Way::module, Use::root);
+    if (path.type() == "dotted_name" && import_.type() != "future_import_statement") mention(path.named_child(0).text(), Way::module, Use::root);
     if (path.text().ends_with('.')) mention(path.text(), Way::module, Use::whole);
   }
 
@@ -261,7 +261,9 @@ class PythonReader : public StatementReader {
   }
 
   void read_text(std::string_view text) {
-    if (ancestor(2).type() == "comparison_operator") return;  // Nothing is looked up by it.
+    // Nothing is looked up by a string that is only compared.
+    const size_t level = is_listed(ancestor(2).type(), "tuple list set") ? 3 : 2;
+    if (ancestor(level).type() == "comparison_operator") return;
     for (const std::string_view name : names_in(text)) {
       mention(name, is_dotted_path(text) ? Way::path_text : Way::word, Use::whole);
       if (name == text) mention_names_reached_by(name.starts_with("__") ? name : "");
