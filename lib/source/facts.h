@@ -12,7 +12,7 @@
 namespace testsift {
 
 // Raise this whenever the same text would give other facts, so that stored ones are not reused.
-inline constexpr uint32_t facts_version = 3;
+inline constexpr uint32_t facts_version = 4;
 
 struct SourceFacts {
   Outline outline;
