@@ -24,8 +24,11 @@ class Selection {
 
   // Its tests no longer exist, so they are never listed.
   void mark_deleted(std::string container) { deleted_.insert(std::move(container)); }
-  [[nodiscard]] bool is_deleted(std::string_view container) const {
-    return deleted_.contains(container);
+  [[nodiscard]] bool is_gone(std::string_view id) const;
+
+  // Whether the test's function runs, with whatever parameters it now has.
+  [[nodiscard]] bool has_function_of(std::string_view id) const {
+    return whole_functions_.contains(without_parameters(id));
   }
 
   // Fills in the picks and counts, of one suite or of all.
@@ -37,7 +40,6 @@ class Selection {
     Family family;
   };
 
-  [[nodiscard]] bool is_gone(std::string_view id) const;
   [[nodiscard]] std::string runner_of(const SuiteList& suites, std::string_view measured_by) const;
 
   const ImpactMap* map_;

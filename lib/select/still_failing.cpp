@@ -29,7 +29,7 @@ class Container {
     bool runs_whole = false;
     for (const FailedTest* test : failed) {
       const auto [begin, end] = known.equal_range(test->id);
-      if (begin != end && !may_have_changed) {
+      if ((begin != end && !may_have_changed) || selection.has_function_of(test->id)) {
         for (auto entry = begin; entry != end; ++entry) haul.add(entry->second);
         ++covered;
       } else if (can_run_whole && (begin != end || !test->seems_gone)) {
@@ -70,11 +70,12 @@ size_t add_still_failing(std::span<const FailedTest> tests, std::span<const Chan
     changed.emplace(container_for(change.path, change.family), &change);
   }
   std::map<std::string_view, std::vector<const FailedTest*>> by_container;
-  for (const FailedTest& test : tests) by_container[container_of(test.id)].push_back(&test);
+  for (const FailedTest& test : tests) {
+    if (!selection.is_gone(test.id)) by_container[container_of(test.id)].push_back(&test);
+  }
 
   size_t covered = 0;
   for (const auto& [name, failed] : by_container) {
-    if (selection.is_deleted(name)) continue;
     const auto change = changed.find(name);
     covered += Container(name, map).add(failed, change == changed.end() ? nullptr : change->second,
                                         rust_has_changed, selection);

@@ -1,6 +1,7 @@
 #include "lib/shards/list_share.h"
 
 #include <algorithm>
+#include <array>
 
 #include "lib/base/lists.h"
 #include "lib/shards/ownership.h"
@@ -27,6 +28,7 @@ class ListSharer {
   [[nodiscard]] Lineage lineage_of(std::string_view id) const {
     const std::string container(container_of(id));
     if (selected_.contains(container)) return {container, container, container};
+    if (selected_.contains(without_parameters(id))) id = without_parameters(id);
     const std::string unit(runner_ != nullptr ? runner_->function_of(runner_->unit_of(id)) : id);
     return {container, unit, unit};
   }
@@ -60,14 +62,16 @@ void drop_repeats(std::vector<Pick>& picks) {
 }
 
 void recount(Verdict& verdict, const Basis& basis) {
-  const Part share{.only = ids_of(verdict.picks)};
-  Part::Ids unknown = ids_of(verdict.picks);
+  const Part::Ids share = ids_of(verdict.picks);
+  Part::Ids unknown = share;
   verdict.selected = 0;
   verdict.selected_microseconds = 0;
   for (const KnownTest& test : basis.tests) {
-    if (!is_in_scope(test, basis) || !share.holds(test.id)) continue;
-    unknown.erase(test.id);
-    unknown.erase(std::string(container_of(test.id)));
+    const std::array names = {test.id, std::string(without_parameters(test.id)),
+                              std::string(container_of(test.id))};
+    const auto is_listed = [&](const std::string& name) { return share.contains(name); };
+    if (!is_in_scope(test, basis) || std::ranges::none_of(names, is_listed)) continue;
+    for (const std::string& name : names) unknown.erase(name);
     ++verdict.selected;
     verdict.selected_microseconds += test.microseconds.value_or(0);
   }

@@ -26,7 +26,7 @@ bool Quarantine::holds(const Suite& suite, const std::string& id) const {
   // One flaky test is no reason to excuse the others in its file, where they share an id.
   const bool is_one_test = !name_in(id).empty() || suite.runner == "generic";
   return listed_->matches(id) || listed_->matches(container_of(id)) ||
-         listed_->matches(id.substr(0, id.find('[', container_of(id).size()))) ||
+         listed_->matches(without_parameters(id)) ||
          (is_one_test && flaky_.contains({suite.name, id}));
 }
 

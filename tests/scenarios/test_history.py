@@ -60,12 +60,22 @@ def test_a_renamed_test_costs_one_run_of_its_file(repo: Repo) -> None:
     run(repo, 1, "test_a.py", broken="a")
     repo.expect(["test_a.py::test_old"])
     repo.edit("test_a.py", "test_old", "test_new")
-    repo.expect(["test_a.py"])
+    repo.expect_runs(["test_a.py::test_new"], ["test_a.py::test_old"])
     repo.commit()
     repo.testsift("record", check=True)
     repo.expect(["test_a.py"], "--since", "HEAD")
     assert "whole suite" not in run(repo, 0, "--since", "HEAD").err
     repo.expect([], "--since", "HEAD")
+
+
+def test_a_failed_function_that_the_map_lacks_runs_without_its_file(repo: Repo) -> None:
+    repo.start({"pytest.ini": "", "test_a.py": "import pytest\n" + PYTHON_TESTS})
+    repo.testsift("record", check=True)
+    added = "\n@pytest.mark.parametrize('x', [0, 1])\ndef test_added(x):\n    assert x\n"
+    repo.write({"test_a.py": repo.read("test_a.py") + added})
+    assert "missed no failure" in run(repo, 1, "--shadow").err
+    assert failing(repo) == ["test_a.py::test_added[0]"]
+    assert "test_a.py::test_added" in repo.select().lines
 
 
 @pytest.mark.parametrize("kept", [0, 50, 5000])

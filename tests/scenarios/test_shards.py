@@ -115,6 +115,29 @@ def test_an_edited_file_is_divided_with_its_new_tests(project: Repo) -> None:
     assert all(shards)
 
 
+def rewrite_functions(repo: Repo) -> list[str]:
+    """Changes one function's cases, deletes another and adds a third. Returns what must run."""
+    repo.edit("test_double.py", "range(6)", "range(3, 9)")
+    repo.edit("test_double.py", "test_zero", "test_new")
+    return [*(f"test_double.py::test_cases[{x}]" for x in range(3, 9)), "test_double.py::test_new"]
+
+
+def test_selected_functions_are_divided_with_their_new_cases(project: Repo) -> None:
+    expected = rewrite_functions(project)
+    functions = ["test_double.py::test_cases", "test_double.py::test_new"]
+    project.expect(functions)
+    assert joined(shard.lines for shard in select_all(project, 2)) == functions
+    counts = [shard.json["selected"] for shard in select_all(project, 2, "--format", "json")]
+    assert sorted(counts) == [1, 6]
+    assert joined(run_all(project, 3)) == expected
+
+
+def test_shadow_shards_credit_a_selected_function_with_its_cases(project: Repo) -> None:
+    expected = rewrite_functions(project)
+    assert joined(run_all(project, 2, "--shadow")) == sorted(expected + ALL[len(DOUBLE) :])
+    assert report(project, "accuracy")["workload"]["selected_tests"] == len(expected)
+
+
 def test_without_a_map_files_are_dealt_evenly(project: Repo) -> None:
     shards = run_all(project, 3, *NO_MAP)
     assert joined(shards) == sorted(ALL)
