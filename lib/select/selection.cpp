@@ -78,7 +78,7 @@ void Selection::list(std::optional<uint32_t> only_suite, Verdict& verdict) const
   const auto is_wanted = [&](const SuiteList& suites) {
     return !only_suite || suites.empty() || holds(suites, *only_suite);
   };
-  std::string_view whole_container;
+  std::optional<std::string_view> whole_container;
   TestRecord previous;
   SuiteList suites;
   for (TestId id = 0; id < codes_.size(); ++id) {

@@ -34,6 +34,9 @@ std::optional<std::vector<Place>> EffectFinder::resolve(const SourceFile& file,
     const uint32_t owner = version.class_around(index);
     return owner != 0 && owner != version.class_around(statement);
   });
+  const bool is_in_marks = version[statement].form == Form::function && version.name_of(statement).starts_with("test");
+  // The call that gave the value is judged by itself.
+  if (is_in_marks && root == "()") return std::vector<Place>();
   if (bindings.empty()) return std::nullopt;
 
   std::vector<Place> places;
@@ -44,7 +47,7 @@ std::optional<std::vector<Place>> EffectFinder::resolve(const SourceFile& file,
                              ? sources_->has_module(module_imported_by(version, index, file.path))
                              : is_definition(version[index]);
     // The standard library keeps no subclasses, and in a test's marks it only computes values.
-    const bool is_plain = callee.use == Use::inherited || version.name_of(statement).starts_with("test");
+    const bool is_plain = callee.use == Use::inherited || is_in_marks;
     if (!is_ours && is_plain && is_standard_import(version, index)) continue;
     if (!is_ours || (is_dotted && !(is_import && sources_->has_module(name)))) return std::nullopt;
     const size_t count_before = places.size();

@@ -5,6 +5,16 @@
 #include "lib/base/lists.h"
 
 namespace testsift {
+namespace {
+
+bool may_store_in_module(const SourceStatement& statement) {
+  return has_callee(statement) || std::ranges::any_of(statement.mentions, [](const Mention& mention) {
+           return mention.way == Way::global_member &&
+                  (mention.use == Use::stored || mention.use == Use::operand);
+         });
+}
+
+}  // namespace
 
 std::vector<Mention> stores_of(const SourceFile& file, uint32_t function, Sources& sources) {
   const Function& outline = file.outline_of(function);
@@ -19,12 +29,15 @@ std::vector<Mention> stores_of(const SourceFile& file, uint32_t function, Source
                           statement.form == Form::simple;
     const bool may_store = is_store || has_callee(statement) ||
                            (shares && outline.storing_lines.empty());
+    // `self.rate = copy.copy(rate)` stores nothing in copy, and `sys.stdout` is no member of ours.
+    const auto is_elsewhere = [&](const Mention& mention) {
+      if (mention.way == Way::global_member) return sources.has_foreign_roots_only(file, index);
+      return mention.way == Way::variable && !may_store_in_module(statement) &&
+             sources.is_foreign(file, file.code.names.at(mention.name));
+    };
     const size_t count_before = stores.size();
     for (const Mention& mention : statement.mentions) {
-      if (mention.way > Way::global_member ||
-          (mention.way == Way::global_member && sources.has_foreign_roots_only(file, index))) {
-        continue;
-      }
+      if (mention.way > Way::global_member || is_elsewhere(mention)) continue;
       const bool is_rooted = mention.way != Way::local_member;
       if (may_store && (mention.use == Use::stored || (is_rooted && mention.use == Use::operand))) {
         stores.push_back(mention);

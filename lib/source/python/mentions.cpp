@@ -45,12 +45,14 @@ Use use_of(const Ancestors& ancestor, size_t level) {
   return is_type_test(parent, owner, expression) ? Use::tested : Use::whole;
 }
 
+bool is_plain_string(Node node) {
+  return node.type() == "string" && node.named_children().size() == 3 &&
+         node.named_child(1).type() == "string_content";
+}
+
 bool names_member_in_text(Node call) {
-  const Node name = call.field("arguments").named_child(1);
-  return is_listed(last_name(call.field("function").text()),
-                   "getattr hasattr setattr delattr object") &&
-         name.type() == "string" && name.named_children().size() == 3 &&
-         name.named_child(1).type() == "string_content";
+  return is_listed(last_name(call.field("function").text()), "getattr hasattr setattr delattr object") &&
+         is_plain_string(call.field("arguments").named_child(1));
 }
 
 Node root_of(Node attribute) {

@@ -17,6 +17,9 @@ using Ancestors = std::function<Node(size_t level)>;
 // What its surroundings do with the expression at `level`.
 Use use_of(const Ancestors& ancestor, size_t level);
 
+// Neither empty nor interpolated.
+bool is_plain_string(Node node);
+
 // `getattr(value, "name")`, `patch.object(value, "name")`
 bool names_member_in_text(Node call);
 

@@ -237,7 +237,14 @@ class PythonReader : public StatementReader {
     mention(name, way, use_at(1));
     const bool is_own_name = is_listed(name, "globals eval exec dir vars") ||
                              (name == "modules" && root.text() != "sys");
-    if (!is_own_name) mention_names_reached_by(name);
+    if (!is_own_name && (name == "modules" || !is_read_by_literal_key())) mention_names_reached_by(name);
+  }
+
+  // `frame.f_globals["name"]` and `.get("name")` get at that name alone, which the string mentions.
+  [[nodiscard]] bool is_read_by_literal_key() const {
+    const bool is_get = ancestor(2).field("attribute").text() == "get";
+    const Node key = is_get ? ancestor(3).field("arguments").named_child(0) : ancestor(2).field("subscript");
+    return is_listed(ancestor(0).text(), "f_globals __globals__ __dict__") && is_plain_string(key);
   }
 
   void mention_names_reached_by(std::string_view name) {
