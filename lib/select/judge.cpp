@@ -199,8 +199,8 @@ class Judge {
       const size_t before = ruling_.haul.count();
       add_reach(file);
       const size_t added = ruling_.haul.count() - before;
-      if (added > std::exchange(most_added, std::max(most_added, added)))
-        rule(Code::names_end, cause);
+      if (added > most_added) rule(Code::names_end, cause);
+      most_added = std::max(most_added, added);
     }
     return true;
   }

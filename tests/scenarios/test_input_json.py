@@ -83,3 +83,11 @@ def test_another_map_is_a_source_at_the_same_commit_only(mapped):
     mapped.expect([*B, "more"], "src/b.x")
     mapped.commit()
     expect_refusal(mapped, "map:../part.db", "part.db", "commit")
+
+
+@pytest.mark.parametrize("odd", ["::", "::b"])
+def test_an_id_with_nothing_before_its_colons_is_printed(repo, odd):
+    repo.start({"a.x": "one\n"})
+    repo.build_json({odd: ["a.x"], "b": ["a.x"]})
+    repo.edit("a.x", "one", "two")
+    repo.expect([odd, "b"])

@@ -30,9 +30,10 @@ std::vector<std::string> differences(std::string_view before, std::string_view a
 }
 
 TEST(StatementDiff, IgnoresCommentsLayoutAndLineEnds) {
-  EXPECT_THAT(differences("from a import b, c\nX = f(1, 2)\n",
-                          "\xEF\xBB\xBF# Why.\r\nfrom a import (\r\n  b,\r\n  c,\r\n)\r\nX = f(1,2)"),
-              IsEmpty());
+  EXPECT_THAT(
+      differences("from a import b, c\nX = f(1, 2)\n",
+                  "\xEF\xBB\xBF# Why.\r\nfrom a import (\r\n  b,\r\n  c,\r\n)\r\nX = f(1,2)"),
+      IsEmpty());
 }
 
 TEST(StatementDiff, FindsTheInnermostStatement) {
@@ -42,8 +43,9 @@ TEST(StatementDiff, FindsTheInnermostStatement) {
 }
 
 TEST(StatementDiff, KeepsNotesApartFromCode) {
-  EXPECT_THAT(differences("def f(n):\n  return n\n", "def f(n: int) -> int:\n  'Doc.'\n  return n\n"),
-              UnorderedElementsAre("notes 1"));
+  EXPECT_THAT(
+      differences("def f(n):\n  return n\n", "def f(n: int) -> int:\n  'Doc.'\n  return n\n"),
+      UnorderedElementsAre("notes 1"));
 }
 
 TEST(StatementDiff, SeesANameBecomeLocalWhereTheTextIsTheSame) {

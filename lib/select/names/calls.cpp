@@ -58,7 +58,8 @@ const std::vector<Place>& Calls::steps_from(Place place, Ran ran) {
     if (!file.ran(index)) continue;
     for (const Mention& mention : file.code[index].mentions) {
       if (mention.use == Use::noted || mention.use == Use::tested) continue;
-      if (mention.way == Way::global_member && sources_->has_foreign_roots_only(file, index)) continue;
+      if (mention.way == Way::global_member && sources_->has_foreign_roots_only(file, index))
+        continue;
       const std::string_view name = file.code.names.at(mention.name);
       if (mention.way != Way::local_member) {
         add_meanings(file, name, mention.way, steps);

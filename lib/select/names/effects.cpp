@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "lib/base/lists.h"
-#include "lib/select/names/tr.h"  // TR
 #include "lib/select/names/stores.h"
 
 namespace testsift {
@@ -34,7 +33,8 @@ std::optional<std::vector<Place>> EffectFinder::resolve(const SourceFile& file,
     const uint32_t owner = version.class_around(index);
     return owner != 0 && owner != version.class_around(statement);
   });
-  const bool is_in_marks = version[statement].form == Form::function && version.name_of(statement).starts_with("test");
+  const bool is_in_marks =
+      version[statement].form == Form::function && version.name_of(statement).starts_with("test");
   // The call that gave the value is judged by itself.
   if (is_in_marks && root == "()") return std::vector<Place>();
   if (bindings.empty()) return std::nullopt;
@@ -71,7 +71,6 @@ void EffectFinder::add_stores(Place function, Effects& effects) {
   for (const Mention& store : stores) {
     effects.is_unknown |=
         store.way == Way::variable && sources_->is_foreign(file, file.code.names.at(store.name));
-    if (store.way == Way::variable && sources_->is_foreign(file, file.code.names.at(store.name))) TRP("foreign {} in {}", file.code.names.at(store.name), file.outline_of(function.statement).name)  // TR
   }
 }
 
@@ -107,7 +106,6 @@ Effects EffectFinder::effects_of(const SourceFile& file, const Statements& versi
     if (mention.way != Way::callee || effects.is_unknown) continue;
     const auto places = resolve(file, version, statement, mention);
     effects.is_unknown = !places;
-    if (!places) TRP("unresolved {}", version.names.at(mention.name))  // TR
     for (const Place place : places.value_or(std::vector<Place>())) {
       absorb(effects, effects_of_calling(place));
     }

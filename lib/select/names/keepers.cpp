@@ -47,7 +47,8 @@ std::vector<Place> Keepers::keepers_of(Place function, const LineSet& lines) {
     is_met_.resize(sources_->map().header().test_count);
     // `get = cache(compute)`, where compute is another file's.
     for (const NodeId id : sources_->map().header().unmeasured_sharers) {
-      if (sources_->can_follow(id, sources_->map().node(id))) meet_loading_calls((*sources_)[id], false);
+      if (sources_->can_follow(id, sources_->map().node(id)))
+        meet_loading_calls((*sources_)[id], false);
     }
   }
   std::vector<bool> is_runner(is_met_.size());
@@ -61,7 +62,8 @@ std::vector<Place> Keepers::keepers_of(Place function, const LineSet& lines) {
     const auto ran_lines = [&](TestId test) { return is_runner[test]; };
     if (std::ranges::count_if(candidate.fillers, ran_lines) < candidate.enough) continue;
     if (!candidate.callers) {
-      candidate.callers = candidate.calls_given_code ? callers_handing_code_to(place) : std::vector<Place>();
+      candidate.callers =
+          candidate.calls_given_code ? callers_handing_code_to(place) : std::vector<Place>();
       candidate.callers->push_back(place);
     }
     const auto may_run = [&](Place caller) { return calls_->may_run(caller, function); };
@@ -110,7 +112,8 @@ void Keepers::meet_function(const SourceFile& file, uint32_t function, bool call
 // A test runs such a statement if it imports the module late, or calls a lambda there.
 void Keepers::meet_loading_calls(const SourceFile& file, bool only_tested) {
   for (const uint32_t call : file.loading_calls) {
-    if (!only_tested || file.tested.overlaps(file.code[call].lines)) candidates_.try_emplace({file.id, call});
+    if (!only_tested || file.tested.overlaps(file.code[call].lines))
+      candidates_.try_emplace({file.id, call});
   }
 }
 
@@ -127,7 +130,8 @@ std::vector<Place> Keepers::callers_handing_code_to(Place keeper) {
         if (site.use != Use::called || site.way > Way::global_member) continue;
         // What it hands over may be a local, so all that the function around it names may be meant.
         const uint32_t function = file.code.function_around(site.statement);
-        if (file.ran(site.statement)) callers.push_back({id, function == 0 ? site.statement : function});
+        if (file.ran(site.statement))
+          callers.push_back({id, function == 0 ? site.statement : function});
       }
     }
   }

@@ -64,15 +64,17 @@ bool may_load(NodeId importer, NodeId module, Sources& sources) {
   const std::string_view name = module_name_of(path);
   // A package is also loaded by any import of a module in it.
   if (name_of(path) == "__init__.py" || !sources.map().is_file(module) ||
-      std::ranges::binary_search(sources.files_naming(index_key(Indexed::import, name)), importer) ||
+      std::ranges::binary_search(sources.files_naming(index_key(Indexed::import, name)),
+                                 importer) ||
       !std::ranges::binary_search(sources.files_naming(name), importer)) {
     return true;
   }
   const SourceFile& file = sources[importer];
   const std::vector<uint32_t> imports = imports_of(name, file);
   return imports.empty() || std::ranges::any_of(imports, [&](uint32_t index) {
-           return file.code.function_around(index) == 0 ? file.ran(index)
-                                                        : file.outside.overlaps(file.code[index].lines);
+           return file.code.function_around(index) == 0
+                      ? file.ran(index)
+                      : file.outside.overlaps(file.code[index].lines);
          });
 }
 
@@ -108,7 +110,9 @@ void add_load_failures(const std::set<NodeId>& modules, Sources& sources, Haul& 
     haul.add_all(late);
   }
   // An import that cannot be resolved may be of any module. The recording has the computed ones.
-  const auto is_test_file = [&](NodeId id) { return map.node(id).test_match == TestMatch::by_name; };
+  const auto is_test_file = [&](NodeId id) {
+    return map.node(id).test_match == TestMatch::by_name;
+  };
   if (!std::ranges::all_of(modules, is_test_file)) {
     spread_failure(map.wildcard(Family::python).importers, seen, sources, haul);
   }

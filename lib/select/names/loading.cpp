@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-
 namespace testsift {
 namespace {
 
@@ -32,8 +31,8 @@ bool LoadingCheck::evaluates_notes() const {
 const Statements* LoadingCheck::current_version_of(NodeId file) {
   const auto change = std::ranges::find(changes_, std::optional(file), &Change::file);
   if (change == changes_.end() || change->edit.kind <= EditKind::bodies) {
- return &(*sources_)[file].code;
-}
+    return &(*sources_)[file].code;
+  }
   const auto current = std::ranges::find(change->edit.revisions, true, &Revision::is_current);
   return current == change->edit.revisions.end() ? nullptr : &current->statements;
 }
@@ -45,7 +44,8 @@ bool LoadingCheck::is_loaded_anyway(std::string_view module, const EditedStateme
     const SourceFile& other = (*sources_)[id];
     const Statements* current = id == file_->id ? nullptr : current_version_of(id);
     // A test file is not loaded unless one of its tests is selected.
-    const bool is_always_loaded = !other.outside.empty() && other.record.test_match != TestMatch::by_name;
+    const bool is_always_loaded =
+        !other.outside.empty() && other.record.test_match != TestMatch::by_name;
     return current != nullptr && is_always_loaded && always_imports(other.code, module) &&
            always_imports(*current, module);
   });
@@ -70,20 +70,20 @@ bool LoadingCheck::is_still_needed(std::string_view name, const EditedStatement&
 }
 
 bool LoadingCheck::offers(std::string_view module, std::string_view name) {
-  return std::ranges::any_of(sources_->files_naming(index_key(Indexed::module, module)), [&](NodeId id) {
-    if (module_name_of(sources_->map().path(id)) != module) return false;
-    const Statements* current = current_version_of(id);
-    return current != nullptr &&
-           !loading_definitions_of(*current, name).empty();
-  });
+  return std::ranges::any_of(
+      sources_->files_naming(index_key(Indexed::module, module)), [&](NodeId id) {
+        if (module_name_of(sources_->map().path(id)) != module) return false;
+        const Statements* current = current_version_of(id);
+        return current != nullptr && !loading_definitions_of(*current, name).empty();
+      });
 }
 
 std::optional<std::string> LoadingCheck::find_doubt(const EditedStatement& edited) {
   const Statements& code = edited.version;
   const SourceStatement& statement = code[edited.index];
   const std::string_view name = code.name_of(edited.index);
-  const bool is_gone = !edited.is_added && !name.empty() && code.class_around(edited.index) == 0 &&
-                       !edited.twin();
+  const bool is_gone =
+      !edited.is_added && !name.empty() && code.class_around(edited.index) == 0 && !edited.twin();
   if (is_gone && is_still_needed(name, edited)) {
     return fmt::format("{} is gone, though a module needs it to load", name);
   }
@@ -95,7 +95,8 @@ std::optional<std::string> LoadingCheck::find_doubt(const EditedStatement& edite
   }
   for (const Mention& mention : statement.mentions) {
     const std::string_view module = code.names.at(mention.name);
-    const bool is_module = mention.way == Way::module ? !module.ends_with('.') : sources_->has_module(module);
+    const bool is_module =
+        mention.way == Way::module ? !module.ends_with('.') : sources_->has_module(module);
     if (is_module && mention.use == Use::whole && !is_loaded_anyway(module, edited)) {
       return fmt::format("importing {} may have effects of its own", module);
     }

@@ -43,7 +43,8 @@ class Narrower {
     trail_.follow();
     add_readers_of_notes(context_, file_.id, trail_);
     // An edit that no test runs must still be valid.
-    if (trail_.haul.count() == 0 && trail_.haul.functions.empty()) trail_.may_not_load.insert(file_.id);
+    if (trail_.haul.count() == 0 && trail_.haul.functions.empty())
+      trail_.may_not_load.insert(file_.id);
     add_load_failures(trail_.may_not_load, context_.sources, trail_.haul);
     add_tests_of_functions();
     return {std::move(trail_.haul), std::move(trail_.reaches),
@@ -55,16 +56,19 @@ class Narrower {
 
   // A test gets at what a new cache keeps only by running its function.
   void start_sharing(const Function& function) {
-    if (writes_state(function)) give_up(fmt::format("{} starts to write to state that outlives it", function.name));
+    if (writes_state(function))
+      give_up(fmt::format("{} starts to write to state that outlives it", function.name));
     for (const uint32_t index : file_.functions) {
-      if (file_.outline_of(index).name == function.name) trail_.change_any_code_in({file_.id, index});
+      if (file_.outline_of(index).name == function.name)
+        trail_.change_any_code_in({file_.id, index});
     }
   }
 
   void add(const Difference& difference, const Revision& revision) {
     const Statements& code = file_.code;
     const bool is_added = difference.kind == Kind::added;
-    if (const uint32_t function = code.function_around(is_added ? difference.parent : difference.measured)) {
+    if (const uint32_t function =
+            code.function_around(is_added ? difference.parent : difference.measured)) {
       if (difference.kind != Kind::notes) {
         trail_.change_what_calls_store(file_, is_added ? revision.statements : code,
                                        is_added ? difference.other : difference.measured);
@@ -177,8 +181,9 @@ class Narrower {
   void change_bindings(const EditedStatement& edited, uint32_t measured_parent) {
     const Statements& code = file_.code;
     const SourceStatement& statement = edited.version[edited.index];
-    const uint32_t owner = code[measured_parent].form == Form::type ? measured_parent
-                                                                    : code.class_around(measured_parent);
+    const uint32_t owner = code[measured_parent].form == Form::type
+                               ? measured_parent
+                               : code.class_around(measured_parent);
     for (const uint32_t bound : statement.binds) {
       const std::string_view name = edited.version.names.at(bound);
       note_name(name);
@@ -211,13 +216,16 @@ class Narrower {
     const std::optional<uint32_t> twin = edited.twin();
     return twin && edited.version[edited.index].form == Form::function &&
            edited.counterpart[*twin].form == Form::function &&
-           names_called_by(edited.version, edited.index) == names_called_by(edited.counterpart, *twin);
+           names_called_by(edited.version, edited.index) ==
+               names_called_by(edited.counterpart, *twin);
   }
 
   void add_tests_of_functions() {
     Haul& haul = trail_.haul;
     for (const std::string& function : haul.functions) {
-      const SourceFile& holder = context_.sources[context_.sources.map().find_file(container_of(function)).value_or(file_.id)];
+      const SourceFile& holder =
+          context_
+              .sources[context_.sources.map().find_file(container_of(function)).value_or(file_.id)];
       const auto known = holder.test_functions.find(function);
       if (known != holder.test_functions.end()) {
         haul.add_all(known->second);
@@ -239,7 +247,8 @@ class Narrower {
 bool can_narrow(const Change& change, const Sources& sources) {
   const Edit& edit = change.edit;
   return (edit.kind == EditKind::bodies || edit.kind == EditKind::declaration) &&
-         !edit.revisions.empty() && sources.can_follow(*change.file, sources.map().node(*change.file));
+         !edit.revisions.empty() &&
+         sources.can_follow(*change.file, sources.map().node(*change.file));
 }
 
 Narrowing narrow(const Change& change, NameContext& context) {

@@ -1,6 +1,5 @@
 #include "lib/select/names/notes.h"
 
-#include "lib/select/names/tr.h"  // TR
 namespace testsift {
 namespace {
 
@@ -19,7 +18,6 @@ const std::vector<NodeId>& importers_of_packages(NameContext& context) {
 
 Haul find_readers(NameContext& context, NodeId origin) {
   Trail readers(context, origin);
-  TrScope a("READERS");  // TR
   readers.change_stand_in(any_note, Timing::always);
   readers.follow_names();
   add_reaches(readers, context);
@@ -40,7 +38,6 @@ void add_readers_of_notes(NameContext& context, NodeId origin, Trail& trail) {
 
   // Following a class leads to the annotations that name it, and so to more holders.
   Trail holders(context, origin);
-  tr_chain = "HOLDERS";  // TR
   holders.other_notes = trail.other_notes;
   for (std::set<Place> followed; followed != holders.other_notes;) {
     followed = holders.other_notes;
@@ -53,7 +50,6 @@ void add_readers_of_notes(NameContext& context, NodeId origin, Trail& trail) {
     if (end != holders.reaches.end()) trail.give_up_in(file, end->second);
   }
   add_reaches(holders, context);
-  TRP("readers {} holders {}", readers.count(), holders.haul.count())  // TR
   for (TestId test = 0; test < context.sources.map().header().test_count; ++test) {
     if (readers.has(test) && holders.haul.has(test)) trail.haul.add(test);
   }

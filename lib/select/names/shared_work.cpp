@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "lib/base/lists.h"
-  #include "lib/select/names/tr.h"  // TR
 #include "lib/select/names/stores.h"
 #include "lib/select/names/trail.h"
 
@@ -27,10 +26,10 @@ void Trail::trace_work_outside_tests(Place function, Timing timing) {
   const Function& outline = file.outline_of(function.statement);
   const std::string_view name = file.code.name_of(function.statement);
   const auto give_up = [&] {
-    give_up_in(file.id, fmt::format("{} ran outside any test, and no name shows for whom", outline.name));
+    give_up_in(file.id,
+               fmt::format("{} ran outside any test, and no name shows for whom", outline.name));
   };
   if (name.empty() || !traced_.emplace(function, timing).second) return;
-  TRS("outside({})", outline.name)  // TR
   if (name.starts_with("pytest_")) return give_up();
   if (outline.sharing == Sharing::cached) change_for_callers(function);
   change_what_is_stored(function, Timing::always);
@@ -57,7 +56,6 @@ void Trail::trace_work_outside_tests(Place function, Timing timing) {
 // Some test ran the lines in one order only, so others may find their work done. Whatever keeps it
 // varied in that test too, or calls something that did.
 void Trail::find_reusers(const SourceFile& file, LineRange lines) {
-  TRS("varied({}:{})", TRF(file), lines.first)  // TR
   for (const auto& [test, varied] : file.varied) {
     if (!varied.overlaps(lines) || !varying_tests_.insert(test).second) continue;
     for (const NodeId id : sources_.files_that_vary()) change_varied_code(sources_[id], test);
@@ -91,9 +89,7 @@ void Trail::change_varied_code(const SourceFile& file, TestId test) {
   for (const uint32_t function : file.functions) {
     const Function& outline = file.outline_of(function);
     if (!varied.overlaps(outline.body) || reused_.contains({file.id, function})) continue;
-    TRS("reuse({})", outline.name)  // TR
     if (is_guard(outline, varied)) pending_lines_[file.id].add(outline.body);
-    if (is_guard(outline, varied)) TRL(file, outline.body)  // TR
     const bool is_entry_varied = outline.entry.first == 0 || varied.overlaps(outline.entry);
     if (is_entry_varied && (outline.is_wrapped || is_skipped_unseen({file.id, function}, test))) {
       reused_.insert({file.id, function});
@@ -128,7 +124,6 @@ void Trail::find_keepers() {
   for (const auto& [function, lines] : std::exchange(changed_functions_, {})) {
     for (const Place keeper : keepers_.keepers_of(function, lines)) {
       if (!kept_.insert(keeper).second) continue;
-      TRS("keeper({}:{} of {})", TRF(sources_[keeper.file]), sources_[keeper.file].code[keeper.statement].lines.first, sources_[function.file].outline_of(function.statement).name)  // TR
       const bool is_function = sources_[keeper.file].code[keeper.statement].form == Form::function;
       is_function ? keep(keeper) : change_statement(keeper);
     }
@@ -137,24 +132,26 @@ void Trail::find_keepers() {
 
 // A test gets at what the function kept by calling it, or by reading where it stored that.
 void Trail::keep(Place function) {
-  TrScope k(fmt::format("keep({})", sources_[function.file].outline_of(function.statement).name));  // TR
   const SourceFile& file = sources_[function.file];
   const Function& outline = file.outline_of(function.statement);
   if (outline.sharing == Sharing::cached || is_seen_to_reuse(file, function.statement)) {
     change_any_code_in(function);
   }
-  TRS("stored({})", outline.name)  // TR
   if (outline.is_wrapped) change_for_callers(function);
   change_what_is_stored(function, Timing::in_tests);
 }
 
-void Trail::change_what_calls_store(const SourceFile& file, const Statements& version, uint32_t top) {
+void Trail::change_what_calls_store(const SourceFile& file, const Statements& version,
+                                    uint32_t top) {
   std::vector<Place> callees;
   for (uint32_t index = top; index < version[top].end; ++index) {
     for (const Mention& mention : version[index].mentions) {
-      if (mention.use != Use::called || mention.way == Way::local_member || mention.way > Way::global_member) continue;
+      if (mention.use != Use::called || mention.way == Way::local_member ||
+          mention.way > Way::global_member)
+        continue;
       const std::string_view name = version.names.at(mention.name);
-      calls_.add_meanings(file, name, mention.way == Way::own_member ? mention.way : Way::imported, callees);
+      calls_.add_meanings(file, name, mention.way == Way::own_member ? mention.way : Way::imported,
+                          callees);
     }
   }
   for (const Place callee : callees) {
@@ -168,11 +165,11 @@ void Trail::change_what_calls_store(const SourceFile& file, const Statements& ve
 
 void Trail::change_what_is_stored(Place function, Timing timing, bool is_defining) {
   const SourceFile& file = sources_[function.file];
-  TRS("stores({})", file.outline_of(function.statement).name)  // TR
   for (const Mention& store : stores_of(file, function.statement, sources_)) {
     const std::string_view name = file.code.names.at(store.name);
     if (store.way != Way::variable) {
-      const bool is_part = is_defining && store.use == Use::stored && store.way != Way::global_member;
+      const bool is_part =
+          is_defining && store.use == Use::stored && store.way != Way::global_member;
       if (!is_part) change_member(file.id, name, every_use, timing);
       continue;
     }
@@ -186,8 +183,8 @@ void Trail::change_values_named(const SourceFile& file, std::string_view name, T
   for (const uint32_t definition : file.definitions_of(name)) {
     const Form form = file.code[definition].form;
     if (form == Form::simple && file.code.class_around(definition) == 0) {
-change_variable(file.id, name, every_use, timing);
-}
+      change_variable(file.id, name, every_use, timing);
+    }
     if (form == Form::import) change_imported_variable(file, definition, timing);
   }
 }

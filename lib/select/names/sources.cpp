@@ -86,13 +86,17 @@ SourceFile::SourceFile(const ImpactMap& map, NodeId file)
   outside.add_packed(shared.outside);
   LineEvidence{.by_test = shared.varied}.for_each_test(
       [&](TestId test, std::string_view lines) { varied[test].add_packed(lines); });
-  evidence.for_each_test([&](TestId test, std::string_view lines) { tested.add_packed(lines); lines_by_test_.emplace_back(test, lines); });
+  evidence.for_each_test([&](TestId test, std::string_view lines) {
+    tested.add_packed(lines);
+    lines_by_test_.emplace_back(test, lines);
+  });
   for (const std::string& name : code.names) numbers_.emplace(name, numbers_.size());
   for (uint32_t index = 0; index < code.list.size(); ++index) {
     for (const Mention& mention : code[index].mentions) {
       occurrences_.at(mention.name).sites.push_back({index, mention.way, mention.use});
     }
-    for (const uint32_t name : code[index].binds) occurrences_.at(name).definitions.push_back(index);
+    for (const uint32_t name : code[index].binds)
+      occurrences_.at(name).definitions.push_back(index);
   }
   for (size_t index = 0; index < functions.size(); ++index) {
     outline.functions.at(index).writes_to_closure_only =
@@ -194,8 +198,8 @@ bool names_module(const SourceFile& file, uint32_t statement, std::string_view m
   };
   return std::ranges::any_of(file.code[statement].mentions, [&](const Mention& mention) {
     const std::string_view name = file.code.names.at(mention.name);
-    return name == module ||
-           (mention.way == Way::variable && std::ranges::any_of(file.definitions_of(name), imports_it));
+    return name == module || (mention.way == Way::variable &&
+                              std::ranges::any_of(file.definitions_of(name), imports_it));
   });
 }
 

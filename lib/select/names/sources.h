@@ -79,10 +79,10 @@ class SourceFile {
   Statements code;
   Outline outline;
   LineEvidence evidence;
-  LineSet outside;                  // Ran outside tests, or in set-up.
-  std::map<TestId, LineSet> varied;  // What each test ran in one order only.
-  LineSet tested;                   // Ran in some test.
-  std::vector<uint32_t> functions;  // The outermost, as in the outline.
+  LineSet outside;                      // Ran outside tests, or in set-up.
+  std::map<TestId, LineSet> varied;     // What each test ran in one order only.
+  LineSet tested;                       // Ran in some test.
+  std::vector<uint32_t> functions;      // The outermost, as in the outline.
   std::vector<uint32_t> loading_calls;  // The simple statements outside functions that ran a call.
   std::map<std::string_view, std::vector<TestId>> test_functions;  // By id, without parameters.
 
@@ -110,9 +110,13 @@ class Sources {
   [[nodiscard]] bool can_follow(NodeId node, const NodeRecord& record) const;
   const SourceFile& operator[](NodeId file);
   const std::vector<NodeId>& files_naming(std::string_view name);
-  bool has_module(std::string_view name) { return !files_naming(index_key(Indexed::module, name)).empty(); }
+  bool has_module(std::string_view name) {
+    return !files_naming(index_key(Indexed::module, name)).empty();
+  }
   std::vector<Place> definitions_of(std::string_view name);
-  const std::vector<NodeId>& files_that_vary() { return files_naming(index_key(Indexed::varied, "")); }
+  const std::vector<NodeId>& files_that_vary() {
+    return files_naming(index_key(Indexed::varied, ""));
+  }
   // Whether every binding of the variable is an import from outside the repository.
   bool is_foreign(const SourceFile& file, std::string_view variable);
   // Whether each `a.b` of the statement whose `a` is global has such an `a`.

@@ -8,7 +8,8 @@ namespace testsift {
 namespace {
 
 bool may_store_in_module(const SourceStatement& statement) {
-  return has_callee(statement) || std::ranges::any_of(statement.mentions, [](const Mention& mention) {
+  return has_callee(statement) ||
+         std::ranges::any_of(statement.mentions, [](const Mention& mention) {
            return mention.way == Way::global_member &&
                   (mention.use == Use::stored || mention.use == Use::operand);
          });
@@ -27,8 +28,8 @@ std::vector<Mention> stores_of(const SourceFile& file, uint32_t function, Source
     const SourceStatement& statement = file.code[index];
     const bool is_store = has_sign && holds(outline.storing_lines, statement.lines.first) &&
                           statement.form == Form::simple;
-    const bool may_store = is_store || has_callee(statement) ||
-                           (shares && outline.storing_lines.empty());
+    const bool may_store =
+        is_store || has_callee(statement) || (shares && outline.storing_lines.empty());
     // `self.rate = copy.copy(rate)` stores nothing in copy, and `sys.stdout` is no member of ours.
     const auto is_elsewhere = [&](const Mention& mention) {
       if (mention.way == Way::global_member) return sources.has_foreign_roots_only(file, index);

@@ -21,8 +21,7 @@ bool is_used(const Statements& code, std::string_view name) {
 // `import module` brings in no test or fixture, and neither does the standard library.
 bool is_plain_import(const Statements& code, uint32_t item) {
   return code[item].form == Form::import &&
-         (code[code[item].parent].mentions.empty() ||
-          is_standard_import(code, item));
+         (code[code[item].parent].mentions.empty() || is_standard_import(code, item));
 }
 
 // Whether the runner is known to collect a function named so in this place.
@@ -40,7 +39,8 @@ bool is_collected(const EditedStatement& edited, const SourceFile& file, std::st
 
 bool may_matter_to_pytest(std::string_view name) {
   const std::string lower = lower_case(name);
-  return lower.starts_with("test") || lower.starts_with("pytest") || lower == "__test__" || lower.starts_with("setup") || lower.starts_with("teardown");
+  return lower.starts_with("test") || lower.starts_with("pytest") || lower == "__test__" ||
+         lower.starts_with("setup") || lower.starts_with("teardown");
 }
 
 bool is_read_by_pytest(const SourceFile& file, std::string_view name) {

@@ -33,7 +33,7 @@ inline constexpr Uses member_uses = every_use & ~bit_of(Use::tested);
 // Which mentions of a name count.
 enum class Timing : uint8_t {
   always,
-  in_tests,  // It works as before outside tests.
+  in_tests,       // It works as before outside tests.
   outside_tests,  // Its code is as it was for the tests, but ran a changed line outside them.
   edited_outside_tests,  // The same, for an edited line. That may well stop a module from loading.
 };
@@ -41,7 +41,12 @@ enum class Timing : uint8_t {
 // What one decision's trails share.
 struct NameContext {
   NameContext(const ImpactMap& map, ReachFinder& reach_finder, std::span<const Change> all)
-      : sources(map), calls(sources), effects(sources, calls), keepers(sources, calls), finder(&reach_finder), changes(all) {}
+      : sources(map),
+        calls(sources),
+        effects(sources, calls),
+        keepers(sources, calls),
+        finder(&reach_finder),
+        changes(all) {}
 
   Sources sources;
   Calls calls;
@@ -88,8 +93,16 @@ class Trail {
   std::set<NodeId> may_not_load;
 
  private:
-  // `variable` is one file's. The others are what all other files can call it.
-  enum class Scope : uint8_t { variable, definition, import, module, member, member_in_tests, stand_in };
+  // Which mentions of a name's text are meant.
+  enum class Scope : uint8_t {
+    variable,         // Those in its own file.
+    definition,       // Those by which other files get at what the file defines.
+    import,           // The same for what it imports, which fewer strings mean.
+    module,           // Imports of the module, and uses of it as a value.
+    member,           // Members of anything.
+    member_in_tests,  // The same, in test code only.
+    stand_in,         // Those in any file.
+  };
   struct Name {
     Scope scope;
     NodeId file;
@@ -103,15 +116,17 @@ class Trail {
   void follow_name(const Name& name, Uses uses);
   bool means(const Name& name, Uses uses, const SourceFile& file, Site site);
   void visit(const SourceFile& file, Site site, const Name& name, Uses uses);
-  void change_bindings(Place place, Uses uses, Timing timing);
   void add_computed_importers(const SourceFile& file);
   void change_alias(NodeId file, std::string_view name, Timing timing);
   void visit_loading_statement(const SourceFile& file, Site site, const Name& name, Uses uses);
+  void enter_importers_of(NodeId file);
+  void select_changed_lines();
+
+  // In definitions.cpp.
+  void change_bindings(Place place, Uses uses, Timing timing);
   void change_arguments(Place place);
   void give_up_if_pytest_reads(const SourceFile& file, std::string_view name);
-  void enter_importers_of(NodeId file);
   void select_by_function(const SourceFile& file, LineRange lines);
-  void select_changed_lines();
 
   // In shared_work.cpp.
   void trace_work_outside_tests(Place function, Timing timing);
@@ -133,6 +148,7 @@ class Trail {
   Keepers& keepers_;
   ReachFinder& finder_;
   NodeId origin_;
+  bool is_over_ = false;  // A reach already holds all that it could find.
   std::map<Name, Uses> known_names_;
   std::vector<std::pair<Name, Uses>> pending_names_;
   std::map<NodeId, LineSet> pending_lines_;
@@ -143,7 +159,7 @@ class Trail {
   std::set<std::pair<Place, Timing>> traced_;
   std::set<std::tuple<NodeId, LineRange, Timing>> changed_lines_;
   std::set<TestId> varying_tests_;  // They ran a changed line that varies with the order.
-  std::vector<bool> is_importer_;  // By NodeId: it can get at a changed name of a module.
+  std::vector<bool> is_importer_;   // By NodeId: it can get at a changed name of a module.
   std::map<NodeId, uint32_t> steps_;
 };
 

@@ -51,7 +51,8 @@ bool is_plain_string(Node node) {
 }
 
 bool names_member_in_text(Node call) {
-  return is_listed(last_name(call.field("function").text()), "getattr hasattr setattr delattr object") &&
+  return is_listed(last_name(call.field("function").text()),
+                   "getattr hasattr setattr delattr object") &&
          is_plain_string(call.field("arguments").named_child(1));
 }
 

@@ -162,7 +162,8 @@ class PythonReader : public StatementReader {
     for (const std::string_view name : names_in(path.text())) {
       mention(name, Way::module, name.data() == last.data() ? Use::whole : Use::operand);
     }
-    if (path.type() == "dotted_name" && import_.type() != "future_import_statement") mention(path.named_child(0).text(), Way::module, Use::root);
+    if (path.type() == "dotted_name" && import_.type() != "future_import_statement")
+      mention(path.named_child(0).text(), Way::module, Use::root);
     if (path.text().ends_with('.')) mention(path.text(), Way::module, Use::whole);
   }
 
@@ -237,13 +238,15 @@ class PythonReader : public StatementReader {
     mention(name, way, use_at(1));
     const bool is_own_name = is_listed(name, "globals eval exec dir vars") ||
                              (name == "modules" && root.text() != "sys");
-    if (!is_own_name && (name == "modules" || !is_read_by_literal_key())) mention_names_reached_by(name);
+    if (!is_own_name && (name == "modules" || !is_read_by_literal_key()))
+      mention_names_reached_by(name);
   }
 
   // `frame.f_globals["name"]` and `.get("name")` get at that name alone, which the string mentions.
   [[nodiscard]] bool is_read_by_literal_key() const {
     const bool is_get = ancestor(2).field("attribute").text() == "get";
-    const Node key = is_get ? ancestor(3).field("arguments").named_child(0) : ancestor(2).field("subscript");
+    const Node key =
+        is_get ? ancestor(3).field("arguments").named_child(0) : ancestor(2).field("subscript");
     return is_listed(ancestor(0).text(), "f_globals __globals__ __dict__") && is_plain_string(key);
   }
 

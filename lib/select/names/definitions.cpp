@@ -1,0 +1,184 @@
+// The part of a trail that says which names change with a statement outside functions.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lib/select/names/test_files.h"
+#include "lib/select/names/trail.h"
+
+namespace testsift {
+namespace {
+
+// Whatever is in a `try` or a loop decides what else in it runs.
+uint32_t outermost_compound_around(const Statements& code, uint32_t index) {
+  for (uint32_t at = index; at != 0; at = code[at].parent) {
+    if (code[at].form == Form::compound) index = at;
+  }
+  return index;
+}
+
+uint32_t class_noted_by(const Statements& code, uint32_t index) {
+  return code[index].form == Form::type ? index : code.class_around(index);
+}
+
+bool holds_tests(const SourceFile& file, uint32_t type) {
+  return file.has_tests_under(file.test_id_of(file.code, type)) ||
+         (file.record.test_match != TestMatch::no && file.code.name_of(type).starts_with("Test"));
+}
+
+}  // namespace
+
+void Trail::change_statement(Place place) {
+  const SourceFile& file = sources_[place.file];
+  place.statement = outermost_compound_around(file.code, place.statement);
+  if (!changed_statements_.emplace(place, 0).second) return;
+  change_any_code_in(place);
+  for (const uint32_t index : loading_statements_in(file.code, place.statement)) {
+    const SourceStatement& statement = file.code[index];
+    if (!change_effects(file, file.code, index)) {
+      return give_up_in(file.id, fmt::format("line {} of {} may have effects of its own",
+                                             statement.lines.first, file.path));
+    }
+    if (statement.is(Trait::computes)) may_not_load.insert(file.id);
+    if (statement.form == Form::simple && has_callee(statement)) change_arguments({file.id, index});
+    change_bindings({file.id, index}, every_use, Timing::always);
+    if (statement.form == Form::function) {
+      change_lines({file.id, index}, file.body_of(index), Timing::outside_tests);
+      // Its decorators may now give a test other parameters.
+      if (file.record.test_match != TestMatch::no || statement.is(Trait::fixture)) {
+        select_by_function(file, statement.lines);
+      }
+      std::string id = file.test_id_of(file.code, index);
+      if (file.test_functions.contains(id)) haul.functions.insert(std::move(id));
+    }
+  }
+}
+
+bool Trail::change_effects(const SourceFile& file, const Statements& version, uint32_t statement) {
+  const Effects effects = effects_.effects_of(file, version, statement);
+  if (effects.is_unknown) return false;
+  for (const Place writer : effects.writers) change_what_is_stored(writer, Timing::always, true);
+  return true;
+}
+
+void Trail::select_by_function(const SourceFile& file, LineRange lines) {
+  for (const TestId test : file.evidence.tests_that_ran(LineSet(lines))) {
+    const std::string_view id = sources_.map().test(test).id;
+    if (id != without_parameters(id)) haul.functions.emplace(without_parameters(id));
+  }
+}
+
+void Trail::change_bindings(Place place, Uses uses, Timing timing) {
+  const SourceFile& file = sources_[place.file];
+  const SourceStatement& statement = file.code[place.statement];
+  const uint32_t owner = file.code.class_around(place.statement);
+  if (statement.form == Form::type && timing == Timing::always) return change_class(place, uses);
+  if (statement.form == Form::type) return change_class_name(place, uses, timing);
+  for (const uint32_t bound : statement.binds) {
+    const std::string_view name = file.code.names.at(bound);
+    if (owner == 0) {
+      if (statement.form != Form::function && timing == Timing::always &&
+          (uses & bit_of(Use::called)) != 0) {
+        give_up_if_pytest_reads(file, name);
+      }
+      change_variable(file.id, name, uses, timing, statement.form == Form::import);
+    } else if (timing >= Timing::outside_tests && !is_dunder(name)) {
+      change_member(file.id, name, every_use, timing);
+    } else if (statement.form == Form::function && !is_dunder(name)) {
+      change_signature(file.id, name);
+    } else {
+      change_class_member({file.id, owner}, name);
+    }
+  }
+}
+
+void Trail::give_up_if_pytest_reads(const SourceFile& file, std::string_view name) {
+  if (is_read_by_pytest(file, name)) give_up_in(file.id, fmt::format("pytest may use {}", name));
+}
+
+// `DONE = fill(TABLE)` may now leave other things in TABLE.
+void Trail::change_arguments(Place place) {
+  const SourceFile& file = sources_[place.file];
+  for (const Mention& mention : file.code[place.statement].mentions) {
+    if (mention.use != Use::whole || mention.way != Way::variable) continue;
+    change_values_named(file, file.code.names.at(mention.name), Timing::always);
+  }
+}
+
+void Trail::change_class(Place place, Uses uses) {
+  if (!changed_statements_.emplace(place, uses).second) return;
+  const SourceFile& file = sources_[place.file];
+  const std::string_view name = file.code.name_of(place.statement);
+  if (holds_tests(file, place.statement)) {
+    return give_up_in(file.id, fmt::format("the class {} holds tests", name));
+  }
+  if (!change_effects(file, file.code, place.statement)) {
+    return give_up_in(file.id, fmt::format("a base or decorator of {} may keep the class", name));
+  }
+  change_any_code_in(place);
+  change_class_name(place, uses);
+}
+
+void Trail::change_class_member(Place type, std::string_view name) {
+  const SourceFile& file = sources_[type.file];
+  const std::string prefix = file.test_id_of(file.code, type.statement) + "::";
+  auto test = file.test_functions.lower_bound(prefix);
+  const auto is_member = [&] {
+    return test != file.test_functions.end() && test->first.starts_with(prefix);
+  };
+  if (!is_member() || may_matter_to_pytest(name) || name.starts_with("__")) {
+    return change_class(type);
+  }
+  for (; is_member(); ++test) haul.functions.emplace(test->first);
+  change_any_code_in(type);
+  change_class_name(type, member_uses);
+}
+
+void Trail::change_class_name(Place place, Uses uses, Timing timing) {
+  const Statements& code = sources_[place.file].code;
+  if (code.class_around(place.statement) == 0) {
+    change_variable(place.file, code.name_of(place.statement), uses, timing);
+  } else {
+    change_class_member({place.file, code.class_around(place.statement)},
+                        code.name_of(place.statement));
+  }
+  if (std::ranges::count(code[place.statement].mentions, Use::inherited, &Mention::use) != 0) {
+    change_member(place.file, "__subclasses__", every_use, timing);
+  }
+}
+
+// A decorator or a base may read annotations and docstrings at once. Others must be handed them.
+void Trail::change_notes(Place place) {
+  const SourceFile& file = sources_[place.file];
+  const SourceStatement& statement = file.code[place.statement];
+  const uint32_t owner = class_noted_by(file.code, place.statement);
+  if (statement.form == Form::function && has_callee(statement)) return change_statement(place);
+  const bool may_be_field =
+      statement.form == Form::simple &&
+      (file.code[owner].is(Trait::reads_notes) || has_callee(file.code[owner]));
+  if (owner != 0 && (may_be_field || effects_.effects_of(file, file.code, owner).is_unknown)) {
+    return change_class({file.id, owner});
+  }
+  if (owner == 0 && statement.form != Form::function) {
+    return change_variable(file.id, statement.form == Form::block ? "__doc__" : "__annotations__");
+  }
+  other_notes.insert(place);
+}
+
+void Trail::change_holders(Place place) {
+  const Statements& code = sources_[place.file].code;
+  const std::string_view name = code.name_of(place.statement);
+  const uint32_t owner = class_noted_by(code, place.statement);
+  constexpr Uses as_value = bit_of(Use::whole) | bit_of(Use::operand);
+  if (name.empty()) return;
+  if (owner == 0) {
+    change_variable(place.file, name, as_value);
+  } else if (code[place.statement].form != Form::function || is_dunder(name)) {
+    change_class({place.file, owner});
+  } else {
+    change_member(place.file, name, as_value, Timing::in_tests);
+  }
+}
+
+}  // namespace testsift
