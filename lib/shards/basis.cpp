@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <limits>
+#include <set>
 
 #include "lib/base/hash.h"
 #include "lib/store/map_reader.h"
@@ -20,9 +21,14 @@ class KeyMaker {
   uint64_t hash_ = 0;
 };
 
-// Even a map that is unfit to select by has durations to go by.
-std::vector<KnownTest> tests_in_map(const fs::path& path, const Basis& basis, KeyMaker& key) {
+struct MappedTests {
   std::vector<KnownTest> tests;
+  std::set<std::string, std::less<>> order_bound_files;  // One of their tests leans on another.
+};
+
+// Even a map that is unfit to select by has durations to go by.
+MappedTests tests_in_map(const fs::path& path, const Basis& basis, KeyMaker& key) {
+  MappedTests mapped;
   try {
     const ImpactMap map = open_map(path);
     std::string_view container;
@@ -38,13 +44,16 @@ std::vector<KnownTest> tests_in_map(const fs::path& path, const Basis& basis, Ke
       const bool is_gone =
           test.names_container && test.family != Family::go && !basis.tracked.has(container);
       if (is_gone || test.unseen) continue;
-      tests.push_back({std::string(test.id), suites, test.result.microseconds});
+      mapped.tests.push_back({std::string(test.id), suites, test.result.microseconds});
+      if (test.result.reversal == Reversal::other_outcome) {
+        mapped.order_bound_files.emplace(container);
+      }
     }
     key.add(map.header().commit, map.header().built_at);
   } catch (const UnusableMap&) {
-    tests.clear();
+    return {};
   }
-  return tests;
+  return mapped;
 }
 
 // Without a map, they also say which tests there are.
@@ -86,9 +95,15 @@ Basis read_basis(const Repository& repository, Rules rules, const SelectRequest&
     if (basis.verdict.suites[suite].name == request.suite) basis.only_suite = suite;
   }
   KeyMaker key;
-  basis.tests = tests_in_map(request.map_path, basis, key);
+  MappedTests mapped = tests_in_map(request.map_path, basis, key);
+  basis.tests = std::move(mapped.tests);
   apply_durations(durations, basis);
-  for (const KnownTest& test : basis.tests) key.add(test.id, test.microseconds.value_or(0));
+  for (KnownTest& test : basis.tests) {
+    // Under the file's name they are one task. Apart, one might skip itself for want of the other.
+    const std::string_view file = container_of(test.id);
+    if (mapped.order_bound_files.contains(file)) test.id.resize(file.size());
+    key.add(test.id, test.microseconds.value_or(0));
+  }
 
   const std::string head = request.head.empty() ? "HEAD" : request.head;
   const bool used_the_map = basis.verdict.total != 0;

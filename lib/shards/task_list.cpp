@@ -47,10 +47,19 @@ std::vector<Task> TaskList::finish(uint32_t suite,
   const uint64_t a_test = typical_test();
   const uint64_t a_file = typical_file();
   std::vector<Task> tasks;
+  bool last_is_known_file = false;
   for (const auto& [lineage, tally] : tallies_) {
-    // A file or function sorts just before its tests, which then take its place.
-    if (!tasks.empty() && stands_for(tasks.back().lineage, lineage)) tasks.pop_back();
     const bool is_unknown = tally.measured + tally.unmeasured == 0;
+    // A file or function sorts just before its tests, which then take its place. But a file that is
+    // known only as a whole stays in one piece.
+    if (!tasks.empty() && stands_for(tasks.back().lineage, lineage)) {
+      if (last_is_known_file && is_unknown) {
+        tasks.back().is_selected |= is_selected(lineage);
+        continue;
+      }
+      tasks.pop_back();
+    }
+    last_is_known_file = !is_unknown && lineage.back() == lineage.front();
     const uint64_t guess = lineage.back() == lineage.front() ? a_file : a_test;
     const uint64_t time = is_unknown ? guess : tally.microseconds + (tally.unmeasured * a_test);
     tasks.push_back({.suite = suite,

@@ -138,6 +138,35 @@ def test_shadow_shards_credit_a_selected_function_with_its_cases(project: Repo) 
     assert report(project, "accuracy")["workload"]["selected_tests"] == len(expected)
 
 
+STEPS = """\
+import time
+import pytest
+from calc import half
+
+done = []
+
+def test_first():
+    time.sleep(0.2)
+    done.append(1)
+
+def test_second():
+    if not done:
+        pytest.skip()
+    time.sleep(0.2)
+    assert half(8) == 4
+"""
+
+
+def test_tests_that_lean_on_each_other_share_a_shard(repo: Repo) -> None:
+    repo.env["LOG"] = str(repo.root.parent / "log")
+    repo.start({name: PROJECT[name] for name in ("conftest.py", "calc.py")} | {"test_s.py": STEPS})
+    repo.testsift("record", check=True)
+    repo.write({"calc.py": PROJECT["calc.py"].replace("x // 2", "x // 3")})
+    for flags in ([], ["--shadow"]):
+        codes = [repo.testsift("run", "--shard", shard, *flags).code for shard in ("1/2", "2/2")]
+        assert sorted(codes) == [0, TESTS_FAILED]
+
+
 def test_without_a_map_files_are_dealt_evenly(project: Repo) -> None:
     shards = run_all(project, 3, *NO_MAP)
     assert joined(shards) == sorted(ALL)
