@@ -178,6 +178,13 @@ def test_main_gathers_each_history_once_and_none_from_forks(hub: GitHub) -> None
     assert hub.artifacts.downloads == 1
 
 
+def test_a_history_that_could_not_be_merged_is_gathered_again(hub: GitHub) -> None:
+    hub.run_action(pull(hub, DOUBLE), shadow="true")
+    assert not hub.run_action(Event("push"), command="record", binary="false").passed
+    job = record(hub, "push")
+    assert job.workspace.testsift("history", "accuracy", "--format=json").json["runs"] == 1
+
+
 def test_the_binary_is_built_once_for_each_source(github: GitHub, tmp_path: Path) -> None:
     """The stand-in for scripts/setup spares the test a real build."""
     source = github.action_path = tmp_path / "action"
