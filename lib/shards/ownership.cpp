@@ -11,7 +11,8 @@ std::vector<std::string> steps_of(Lineage lineage) {
 }
 
 std::optional<Part> unless_empty(Part part) {
-  return part.only->empty() ? std::nullopt : std::optional(std::move(part));
+  if (part.only && part.only->empty()) return std::nullopt;
+  return part;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 """A map that an earlier release wrote must give the same answers today.
 
-tests/fixtures/maps/schema-N.db.gz is the map that `write_map` gave when schema N was current.
+tests/fixtures/maps/schema-N.db.gz is the map that `write_map` gave when schema N was current,
+and recorded-N.db.gz the one that `record` gave for the same files.
 """
 
 import gzip
@@ -23,6 +24,7 @@ LCOV = (
     "TN:rates\nSF:rates.x\nDA:1,1\nend_of_record\n"
 )
 STORED = sorted((FIXTURES / "maps").glob("schema-*.db.gz"))
+RECORDED = sorted((FIXTURES / "maps").glob("recorded-*.db.gz"))
 
 
 def start(repo):
@@ -54,3 +56,12 @@ def test_stored_map_opens_whole(repo, stored):
     repo.expect(["rates"])
     repo.edit("limits.py", "3", "4")
     repo.expect(["rates", "test_cart.py"])
+
+
+@pytest.mark.parametrize("stored", RECORDED, ids=lambda path: path.name)
+def test_stored_recording_opens_whole(repo, stored):
+    start(repo)
+    repo.write({MAP: gzip.decompress(stored.read_bytes())})
+    repo.expect([])
+    repo.edit("limits.py", "3", "4")
+    assert "test_cart.py" in repo.expect_runs(["test_cart.py::test_full"]).out

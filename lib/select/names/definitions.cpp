@@ -10,14 +10,6 @@
 namespace testsift {
 namespace {
 
-// Whatever is in a `try` or a loop decides what else in it runs.
-uint32_t outermost_compound_around(const Statements& code, uint32_t index) {
-  for (uint32_t at = index; at != 0; at = code[at].parent) {
-    if (code[at].form == Form::compound) index = at;
-  }
-  return index;
-}
-
 uint32_t class_noted_by(const Statements& code, uint32_t index) {
   return code[index].form == Form::type ? index : code.class_around(index);
 }
@@ -46,8 +38,9 @@ void Trail::change_statement(Place place) {
     if (statement.form == Form::function) {
       change_lines({file.id, index}, file.body_of(index), Timing::outside_tests);
       // Its decorators may now give a test other parameters.
-      if (file.record.test_match != TestMatch::no || statement.is(Trait::fixture)) {
-        select_by_function(file, statement.lines);
+      if (statement.is(Trait::fixture) || file.code.name_of(index).starts_with("test") ||
+          file.code.mentions(index, "parametrize")) {
+        select_by_function(file, index);
       }
       std::string id = file.test_id_of(file.code, index);
       if (file.test_functions.contains(id)) haul.functions.insert(std::move(id));
@@ -62,8 +55,18 @@ bool Trail::change_effects(const SourceFile& file, const Statements& version, ui
   return true;
 }
 
-void Trail::select_by_function(const SourceFile& file, LineRange lines) {
-  for (const TestId test : file.evidence.tests_that_ran(LineSet(lines))) {
+void Trail::select_by_function(const SourceFile& file, uint32_t function) {
+  const LineRange lines = file.code[function].lines;
+  const bool is_own_test = file.test_functions.contains(file.test_id_of(file.code, function));
+  std::vector<TestId> tests = file.evidence.tests_that_ran(LineSet(lines));
+  // A skipped test ran no line, and is selected anyway. So its id must not be a stale one.
+  for (const Standing& standing : sources_.map().standing()) {
+    if (!standing.is_file && standing.why == Standing::Why::did_not_pass &&
+        sources_.map().test(standing.id).family == Family::python && !is_own_test) {
+      tests.push_back(standing.id);
+    }
+  }
+  for (const TestId test : tests) {
     const std::string_view id = sources_.map().test(test).id;
     if (id != without_parameters(id)) haul.functions.emplace(without_parameters(id));
   }
@@ -86,6 +89,8 @@ void Trail::change_bindings(Place place, Uses uses, Timing timing) {
     } else if (timing >= Timing::outside_tests && !is_dunder(name)) {
       change_member(file.id, name, every_use, timing);
     } else if (statement.form == Form::function && !is_dunder(name)) {
+      // A decorator may answer a call without entering the method.
+      if (has_callee(statement)) change_member(file.id, name);
       change_signature(file.id, name);
     } else {
       change_class_member({file.id, owner}, name);

@@ -22,6 +22,19 @@ bool always_imports(const Statements& code, std::string_view module) {
   });
 }
 
+// Both versions have this very import, so modules may now load in another order.
+bool has_moved(const EditedStatement& edited) {
+  const auto hashes_of = [](const Statements& code, uint32_t index) {
+    std::vector<uint64_t> hashes = {code[code[index].parent].hash};
+    for (uint32_t at = index; at < code[index].end; ++at) hashes.push_back(code[at].hash);
+    return hashes;
+  };
+  return std::ranges::any_of(loading_statements_in(edited.counterpart, 0), [&](uint32_t other) {
+    return edited.counterpart[other].hash == edited.version[edited.index].hash &&
+           hashes_of(edited.counterpart, other) == hashes_of(edited.version, edited.index);
+  });
+}
+
 }  // namespace
 
 bool LoadingCheck::evaluates_notes() const {
@@ -39,6 +52,7 @@ const Statements* LoadingCheck::current_version_of(NodeId file) {
 
 // By this file in both versions, or by another that loads before the tests and still imports it.
 bool LoadingCheck::is_loaded_anyway(std::string_view module, const EditedStatement& edited) {
+  if (files_of(module).size() > 1 || has_moved(edited)) return false;
   if (always_imports(edited.counterpart, module)) return true;
   return std::ranges::any_of(sources_->files_naming(module), [&](NodeId id) {
     const SourceFile& other = (*sources_)[id];
@@ -69,13 +83,18 @@ bool LoadingCheck::is_still_needed(std::string_view name, const EditedStatement&
   });
 }
 
+std::vector<NodeId> LoadingCheck::files_of(std::string_view module) {
+  std::vector<NodeId> files = sources_->files_naming(index_key(Indexed::module, module));
+  std::erase_if(files,
+                [&](NodeId id) { return module_name_of(sources_->map().path(id)) != module; });
+  return files;
+}
+
 bool LoadingCheck::offers(std::string_view module, std::string_view name) {
-  return std::ranges::any_of(
-      sources_->files_naming(index_key(Indexed::module, module)), [&](NodeId id) {
-        if (module_name_of(sources_->map().path(id)) != module) return false;
-        const Statements* current = current_version_of(id);
-        return current != nullptr && !loading_definitions_of(*current, name).empty();
-      });
+  return std::ranges::any_of(files_of(module), [&](NodeId id) {
+    const Statements* current = current_version_of(id);
+    return current != nullptr && !loading_definitions_of(*current, name).empty();
+  });
 }
 
 std::optional<std::string> LoadingCheck::find_doubt(const EditedStatement& edited) {

@@ -25,6 +25,7 @@ class LoadingCheck {
   // What the tests would run of another file. Null if that cannot be had.
   const Statements* current_version_of(NodeId file);
   bool is_loaded_anyway(std::string_view module, const EditedStatement& edited);
+  std::vector<NodeId> files_of(std::string_view module);
   bool offers(std::string_view module, std::string_view name);
   bool is_still_needed(std::string_view name, const EditedStatement& edited);
 

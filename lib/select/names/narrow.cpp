@@ -91,20 +91,23 @@ class Narrower {
     for (const uint32_t index : loading_statements_in(version, top)) {
       const EditedStatement edited{version, index, counterpart, is_added};
       if (const std::optional<std::string> cause = find_doubt(edited, revision)) give_up(*cause);
-      if (version[index].is(Trait::computes)) trail_.may_not_load.insert(file_.id);
+      const bool may_read_unbound =
+          is_added && version[index].form == Form::simple && !version[index].mentions.empty();
+      if (version[index].is(Trait::computes) || may_read_unbound)
+        trail_.may_not_load.insert(file_.id);
       // What is inside an edited class goes with the class.
       if (version.class_around(index) < top) change_bindings(edited, difference.parent);
     }
   }
 
-  // As under `if TYPE_CHECKING:`, where the condition is as it was.
+  // No edit elsewhere can make these conditions true in a test run.
   [[nodiscard]] bool is_dead(uint32_t block) const {
     const Statements& code = file_.code;
     if (code[block].form == Form::import) block = code[block].parent;
-    if (block == 0 || code[code[block].parent].form != Form::choice) return false;
-    const std::vector<uint32_t> children = code.children(block);
-    const auto is_silent = [&](uint32_t child) { return code[child].is(Trait::silent); };
-    return !file_.ran(block) && !std::ranges::all_of(children, is_silent);
+    const uint32_t choice = code[block].parent;
+    return block != 0 && code[choice].form == Form::choice && block == choice + 1 &&
+           !file_.ran(block) && code[choice].mentions.size() <= 2 &&
+           (code.mentions(choice, "TYPE_CHECKING") || code.mentions(choice, "__name__"));
   }
 
   void note_name(std::string_view name) {
@@ -169,13 +172,24 @@ class Narrower {
         !trail_.change_effects(file_, edited.version, edited.index)) {
       return fmt::format("line {} may have effects of its own", statement.lines.first);
     }
-    if (statement.is(Trait::fixture) && !edited.twin()) return "a fixture comes or goes";
+    if (imports_fixture(edited) || (statement.is(Trait::fixture) && !edited.twin()))
+      return "a fixture comes or goes";
     if (std::optional<std::string> cause = loading_.find_doubt(edited)) return cause;
     if (is_test(edited) && (!is_test_file || !context_.sources.map().importers(file_.id).empty())) {
       return "another file may collect its tests";
     }
     if (!is_test_file) return std::nullopt;
     return judge_in_test_file(edited, file_, revision.is_current, trail_.haul);
+  }
+
+  bool imports_fixture(const EditedStatement& edited) {
+    if (edited.version[edited.index].form != Form::import) return false;
+    const auto is_fixture = [&](Place place) {
+      return context_.sources[place.file].code[place.statement].is(Trait::fixture);
+    };
+    return std::ranges::any_of(
+        context_.sources.definitions_of(name_imported_at(edited.version, edited.index)),
+        is_fixture);
   }
 
   void change_bindings(const EditedStatement& edited, uint32_t measured_parent) {

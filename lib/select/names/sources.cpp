@@ -45,6 +45,13 @@ std::vector<uint32_t> loading_statements_in(const Statements& code, uint32_t ind
   return found;
 }
 
+uint32_t outermost_compound_around(const Statements& code, uint32_t index) {
+  for (uint32_t at = index; at != 0; at = code[at].parent) {
+    if (code[at].form == Form::compound) index = at;
+  }
+  return index;
+}
+
 std::vector<uint32_t> loading_definitions_of(const Statements& code, std::string_view name) {
   std::vector<uint32_t> found = loading_statements_in(code, 0);
   std::erase_if(found, [&](uint32_t index) {

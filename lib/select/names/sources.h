@@ -41,6 +41,9 @@ bool is_standard_import(const Statements& code, uint32_t index);
 // The statements of `index`'s tree that run when the file loads, `index` first.
 std::vector<uint32_t> loading_statements_in(const Statements& code, uint32_t index);
 
+// Or itself. Whatever is in a `try` or a loop decides what else in it runs.
+uint32_t outermost_compound_around(const Statements& code, uint32_t index);
+
 // Those of the whole file that bind `name`, in the module or in a class.
 std::vector<uint32_t> loading_definitions_of(const Statements& code, std::string_view name);
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "lib/base/paths.h"
+
 namespace testsift {
 namespace {
 
@@ -70,8 +72,7 @@ void Trail::change_variable(NodeId file, std::string_view name, Uses uses, Timin
   add_name({Scope::variable, file, any_variable, timing}, every_use);
   change_stand_in(any_module, timing);
   add_computed_importers(sources_[file]);
-  // Code that is handed the module can get at any name in it.
-  add_name({Scope::module, file, module_name_of(sources_[file].path), timing}, bit_of(Use::whole));
+  change_module(file, timing);
 }
 
 // They hold the module as a value. A test file's own tests have loaded it too, but by name.
@@ -83,10 +84,27 @@ void Trail::add_computed_importers(const SourceFile& file) {
   }
 }
 
-// The variable stands for a module in which something has changed.
-void Trail::change_alias(NodeId file, std::string_view name, Timing timing) {
-  add_name({Scope::variable, file, name, timing}, bit_of(Use::whole));
-  add_name({Scope::module, file, name, timing}, bit_of(Use::whole));
+// The variable stands for a module in which something has changed. Where other files know that by
+// another name, what they take from it cannot be told apart.
+void Trail::change_alias(NodeId file, std::string_view name, Uses uses, Timing timing,
+                         bool is_renamed) {
+  add_name({Scope::variable, file, name, timing}, uses);
+  add_name({Scope::module, file, name, timing}, is_renamed ? every_use : uses);
+  change_module(file, timing);
+}
+
+// Code that is handed the module, or its package, can get at any name in it.
+void Trail::change_module(NodeId file, Timing timing) {
+  const std::string_view path = sources_.map().path(file);
+  const Name name{Scope::module, file, module_name_of(path), timing};
+  if (known_names_.contains(name) && (known_names_[name] & bit_of(Use::whole)) != 0) return;
+  add_name(name, bit_of(Use::whole));
+  const std::string_view folder =
+      name_of(path) == "__init__.py" ? folder_of(folder_of(path)) : folder_of(path);
+  if (const auto package = sources_.map().find_file(join_path(folder, "__init__.py"))) {
+    enter_importers_of(*package);
+    change_module(*package, timing);
+  }
 }
 
 void Trail::change_member(NodeId file, std::string_view name, Uses uses, Timing timing) {
@@ -99,6 +117,7 @@ void Trail::change_member(NodeId file, std::string_view name, Uses uses, Timing 
 void Trail::change_signature(NodeId file, std::string_view method) {
   change_member(file, method, every_use & ~bit_of(Use::called), Timing::in_tests);
   add_name({Scope::member_in_tests, origin_, method, Timing::in_tests}, bit_of(Use::called));
+  change_stand_in("autospec", Timing::always);  // Such a mock refuses what the method would.
 }
 
 void Trail::change_stand_in(std::string_view stand_in, Timing timing) {
@@ -173,7 +192,7 @@ void Trail::follow_name(const Name& name, Uses uses) {
   // `from module import *` binds the name again, or the name of a submodule.
   for (const NodeId id : sources_.star_importers_of(name.file)) {
     if (name.scope == Scope::module) {
-      change_alias(id, name.text, name.timing);
+      change_alias(id, name.text, uses, name.timing, false);
     } else {
       give_up_if_pytest_reads(sources_[id], name.text);
       change_variable(id, name.text, uses, name.timing, true);
@@ -197,8 +216,10 @@ bool Trail::means(const Name& name, Uses uses, const SourceFile& file, Site site
       [[fallthrough]];
     case Scope::member:
       if (!is_text) return is_use && Way::own_member <= site.way && site.way <= Way::global_member;
+      // A decorator may patch it.
       return is_use &&
-             (name.timing != Timing::in_tests || file.code.function_around(site.statement) != 0);
+             (name.timing != Timing::in_tests || file.code.function_around(site.statement) != 0 ||
+              (site.way == Way::path_text && file.code[site.statement].form != Form::simple));
     case Scope::module: {
       // An item binds the module's name. `from module import name` does not.
       const bool is_item =
@@ -248,8 +269,14 @@ void Trail::visit_loading_statement(const SourceFile& file, Site site, const Nam
   if (site.use == Use::noted) {
     if (name.timing == Timing::always) change_notes(place);
   } else if (statement.form == Form::import && name.scope == Scope::module) {
-    change_alias(file.id, bound, name.timing);
+    change_alias(file.id, bound, uses, name.timing, bound != name.text);
   } else if (statement.form == Form::import || site.use == Use::inherited) {
+    // Whether an import succeeds decides what else runs in a `try`.
+    const bool may_decide = statement.form == Form::import && name.timing == Timing::always &&
+                            (uses & bit_of(Use::called)) != 0;
+    if (may_decide && outermost_compound_around(file.code, site.statement) != site.statement) {
+      change_statement(place);
+    }
     change_bindings(place, uses, name.timing);
   } else if (name.timing >= Timing::outside_tests && only_holds(statement, site)) {
     change_bindings(place, every_use, name.timing);

@@ -117,7 +117,8 @@ class Trail {
   bool means(const Name& name, Uses uses, const SourceFile& file, Site site);
   void visit(const SourceFile& file, Site site, const Name& name, Uses uses);
   void add_computed_importers(const SourceFile& file);
-  void change_alias(NodeId file, std::string_view name, Timing timing);
+  void change_alias(NodeId file, std::string_view name, Uses uses, Timing timing, bool is_renamed);
+  void change_module(NodeId file, Timing timing);
   void visit_loading_statement(const SourceFile& file, Site site, const Name& name, Uses uses);
   void enter_importers_of(NodeId file);
   void select_changed_lines();
@@ -126,7 +127,7 @@ class Trail {
   void change_bindings(Place place, Uses uses, Timing timing);
   void change_arguments(Place place);
   void give_up_if_pytest_reads(const SourceFile& file, std::string_view name);
-  void select_by_function(const SourceFile& file, LineRange lines);
+  void select_by_function(const SourceFile& file, uint32_t function);
 
   // In shared_work.cpp.
   void trace_work_outside_tests(Place function, Timing timing);

@@ -5,6 +5,7 @@
 
 #include "lib/base/lists.h"
 #include "lib/base/text.h"
+#include "lib/source/python/well_known.h"
 
 namespace testsift {
 namespace {
@@ -73,6 +74,29 @@ bool is_variable_of(Node expression, Node name) {
     if (binds_name(clause.field("left"))) return true;
   }
   return false;
+}
+
+std::set<std::string_view> own_names_of(Node module) {
+  std::set<std::string_view> names;
+  module.walk([&](Node node) {
+    const std::string_view type = node.type();
+    for (const std::string_view name : names_bound_by(target_of(node))) names.insert(name);
+    if (is_listed(type, "import_statement import_from_statement")) {
+      const Node source = node.field("module_name");
+      for (const Node item : node.named_children()) {
+        const std::string_view path = (source ? source : item).text();
+        if (item != source && !is_well_known_module(path.substr(0, path.find_first_of(". ")))) {
+          names.insert(name_imported_by(item));
+        }
+      }
+    }
+    // Only what holds statements of the module is worth entering.
+    return is_listed(type,
+                     "module block if_statement try_statement expression_statement "
+                     "decorated_definition") ||
+           type.ends_with("_clause");
+  });
+  return names;
 }
 
 PythonScope scope_of(Node function) {

@@ -17,6 +17,9 @@ struct PythonScope {
 // Leaves out the variables of comprehensions and lambdas.
 PythonScope scope_of(Node function);
 
+// The names that a module defines, or imports from a module that is not well known.
+std::set<std::string_view> own_names_of(Node module);
+
 // Whether `name`, an identifier inside that comprehension or lambda, is one of its own variables.
 bool is_variable_of(Node expression, Node name);
 

@@ -122,6 +122,7 @@ class PythonReader : public StatementReader {
   void enter_block(Node block) {
     open(Form::block);
     if (ancestor(1).type() == "function_definition") scopes_.push_back(scope_of(ancestor(1)));
+    if (!ancestor(1)) own_names_ = own_names_of(block);
     docstring_ = block.named_child(0);
   }
 
@@ -211,7 +212,10 @@ class PythonReader : public StatementReader {
         (parent.type().ends_with("_parameter") && parent.named_child(0) == node)) {
       return;
     }
-    if (parent.type() == "keyword_argument" && parent.field("name") == node) return;
+    if (parent.type() == "keyword_argument" && parent.field("name") == node) {
+      if (name == "autospec") mention(name, Way::variable, Use::whole);
+      return;
+    }
     if (parent.type().ends_with("_definition")) {
       if (scopes_.empty() && !statement().is(Trait::silent)) bind(name);
       return;
@@ -327,13 +331,16 @@ class PythonReader : public StatementReader {
     const std::string spelt = root ? std::string(callee.text()) : fmt::format("().{}", last);
     statement().traits |= Trait::computes;
     if (reads_annotations(spelt)) statement().traits |= Trait::reads_notes;
-    const CallEffect effect = effect_of_calling(spelt);
+    const CallEffect effect = effect_of_calling(
+        spelt, {.decorates = ancestor(0).type() == "decorator" || ancestor(1).type() == "decorator",
+                .is_root_rebound = own_names_.contains(root.text())});
     if (effect == CallEffect::may_raise) statement().traits |= Trait::fallible;
     if (effect == CallEffect::unknown) mention(spelt, Way::callee, use);
   }
 
   std::vector<PythonScope> scopes_;
   std::vector<Node> expression_scopes_;
+  std::set<std::string_view> own_names_;
   Node import_;
   Node docstring_;  // The first statement of the latest block.
   int lambda_depth_ = 0;

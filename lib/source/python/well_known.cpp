@@ -1,6 +1,7 @@
 #include "lib/source/python/well_known.h"
 
 #include "lib/base/text.h"
+#include "lib/model/python_standard_modules.h"
 #include "lib/model/statements.h"
 #include "lib/source/outline/words.h"
 
@@ -35,10 +36,10 @@ constexpr std::string_view fallible_functions =
     "compile escape namedtuple Decimal Fraction UUID Struct date time datetime timedelta timezone "
     "chr ord getattr getenv";
 
-// Of strings and collections, and of properties.
+// Of strings and collections.
 constexpr std::string_view harmless_methods =
     "join format split splitlines strip lstrip rstrip lower upper replace startswith endswith "
-    "encode decode items keys values get copy union setter getter deleter";
+    "encode decode items keys values get copy union";
 
 bool is_exception(std::string_view name) {
   return is_listed(name,
@@ -49,9 +50,18 @@ bool is_exception(std::string_view name) {
 
 }  // namespace
 
-CallEffect effect_of_calling(std::string_view callee) {
+bool is_well_known_module(std::string_view module) {
+  return is_listed(module, python_standard_modules) || is_listed(module, known_modules) ||
+         module == "pytest";
+}
+
+CallEffect effect_of_calling(std::string_view callee, CallSite site) {
   const std::string_view root = callee.substr(0, callee.find('.'));
   const std::string_view last = last_name(callee);
+  const std::string_view plain_methods =
+      site.decorates ? "setter getter deleter" : harmless_methods;
+  if (root != callee && is_listed(last, plain_methods)) return CallEffect::none;
+  if (site.is_root_rebound) return CallEffect::unknown;
   // Marks, parameters and patches only describe a test. A fixture has a rule of its own.
   if (is_listed(root, "pytest mark patch parametrize fixture") ||
       callee.starts_with("mock.patch")) {
@@ -59,7 +69,6 @@ CallEffect effect_of_calling(std::string_view callee) {
                ? CallEffect::unknown
                : CallEffect::none;
   }
-  if (root != callee && is_listed(last, harmless_methods)) return CallEffect::none;
   if (root != callee && !is_listed(root, known_modules)) return CallEffect::unknown;
   if (is_listed(last, harmless_functions) || is_listed(last, harmless_bases) ||
       is_exception(last)) {
@@ -81,6 +90,7 @@ std::string_view names_reached_by(std::string_view name) {
   if (is_listed(name, "globals eval exec")) return any_variable;
   if (is_listed(name, "modules getmodule __globals__ f_globals")) return any_module;
   if (is_listed(name, "dir vars __dict__ getmembers attrgetter methodcaller")) return any_member;
+  if (name == "create_autospec") return "autospec";
   const bool reads_notes =
       is_listed(name,
                 "__doc__ getdoc render_doc __annotations__ get_annotations get_type_hints "

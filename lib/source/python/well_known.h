@@ -14,8 +14,15 @@ enum class CallEffect : uint8_t {
   unknown,
 };
 
+struct CallSite {
+  bool decorates = false;
+  bool is_root_rebound = false;  // The file binds the first name to something of unknown origin.
+};
+
+bool is_well_known_module(std::string_view module);
+
 // `callee` is as the source spells it: "re.compile".
-CallEffect effect_of_calling(std::string_view callee);
+CallEffect effect_of_calling(std::string_view callee, CallSite site);
 
 // Whether calls on a variable of this name log or warn, and keep nothing.
 bool only_reports(std::string_view receiver);

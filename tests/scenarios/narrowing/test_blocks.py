@@ -45,7 +45,9 @@ export function sign(n) {
 """
 JAVASCRIPT = {"package.json": manifest("node --test", type="module"), "sign.js": SIGN} | {
     f"{name}.test.js": spec(
-        'import { test } from "node:test";', 'import { sign } from "./sign.js";', f"assert({check});"
+        'import { test } from "node:test";',
+        'import { sign } from "./sign.js";',
+        f"assert({check});",
     )
     for name, check in {"low": "sign(-5) === -1", "zero": "sign(0) === 1"}.items()
 }

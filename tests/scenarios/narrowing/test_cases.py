@@ -15,8 +15,10 @@ from pathlib import Path
 
 import pytest
 
-from python_projects import failures
+from python_projects import PYTEST, failures
 
+# A load check takes a file's first test by name, and must not pass for the selection of another.
+FIRST_TEST = "class Test0:\n    def test_0(self):\n        pass\n"
 INI = {"pytest.ini": "[pytest]\npythonpath = .\n"}
 
 
@@ -30,7 +32,7 @@ def version(case, without):
         path: "".join(f"{line[1:]}\n" for line in text.splitlines() if line[:1] != without)
         for path, text in sections(case, "--").items()
     }
-    return INI | files
+    return INI | {path: text + FIRST_TEST * ("test_" in path) for path, text in files.items()}
 
 
 CASES = [
@@ -59,5 +61,5 @@ def test_case(repo, case):
     result = repo.expect_runs([test for test in failing if "::" in test], spared)
     for unloadable in (test for test in failing if "::" not in test):
         assert result.runs(unloadable) or f"{unloadable}::" in result.out, str(result)
-    if result.lines:
-        repo.run("python", "-m", "pytest", "--collect-only", *result.lines, check=not failing)
+    if result.lines and all("::" in test for test in failing):
+        repo.run(*PYTEST, "--collect-only", "-p", "no:pytest_cov", *result.lines)
