@@ -122,7 +122,10 @@ void Trail::change_class(Place place, Uses uses) {
     return give_up_in(file.id, fmt::format("a base or decorator of {} may keep the class", name));
   }
   change_any_code_in(place);
-  change_class_name(place, uses);
+  // Its members decide what `isinstance` says.
+  const bool is_structural = file.code.mentions(place.statement, "runtime_checkable") ||
+                             !file.definitions_of("__subclasshook__").empty();
+  change_class_name(place, is_structural ? every_use : uses);
 }
 
 void Trail::change_class_member(Place type, std::string_view name) {

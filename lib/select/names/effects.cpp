@@ -15,6 +15,13 @@ bool is_definition(const SourceStatement& statement) {
           statement.mentions.size() == 1);
 }
 
+// It will run for the first subclass that a module defines.
+bool has_untried_hook(const SourceFile& file, uint32_t type) {
+  return std::ranges::any_of(file.definitions_of("__init_subclass__"), [&](uint32_t hook) {
+    return file.code.class_around(hook) == type && !file.outside.overlaps(file.body_of(hook));
+  });
+}
+
 void absorb(Effects& effects, const Effects& more) {
   effects.is_unknown |= more.is_unknown;
   append(effects.writers, more.writers);
@@ -93,6 +100,8 @@ const Effects& EffectFinder::effects_of_calling(Place definition) {
     const Form form = (*sources_)[place.file].code[place.statement].form;
     runs_own_code |= form == Form::function || form == Form::type;
     if (form == Form::function) add_stores(place, effects);
+    if (form == Form::type)
+      effects.is_unknown |= has_untried_hook((*sources_)[place.file], place.statement);
   }
   effects.is_unknown |= !runs_own_code;
   sort_distinct(effects.writers);

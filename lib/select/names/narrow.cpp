@@ -95,6 +95,9 @@ class Narrower {
           is_added && version[index].form == Form::simple && !version[index].mentions.empty();
       if (version[index].is(Trait::computes) || may_read_unbound)
         trail_.may_not_load.insert(file_.id);
+      if (version[index].form == Form::type && !version[index].mentions.empty()) {
+        trail_.change_member(file_.id, "__subclasses__");
+      }
       // What is inside an edited class goes with the class.
       if (version.class_around(index) < top) change_bindings(edited, difference.parent);
     }

@@ -27,7 +27,8 @@ Use use_of(const Ancestors& ancestor, size_t level) {
     // `class Stack(Base[int])` derives from Base.
     return use_of(ancestor, level + 1) == Use::inherited ? Use::inherited : Use::operand;
   }
-  if (type == "attribute") return Use::operand;
+  if (type == "attribute")
+    return parent.field("attribute").text() == "__dict__" ? Use::whole : Use::operand;
   if (is_listed(type, "assignment augmented_assignment for_statement")) {
     return parent.field("left") == expression ? Use::stored : Use::whole;
   }

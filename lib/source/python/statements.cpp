@@ -228,6 +228,7 @@ class PythonReader : public StatementReader {
     const Use use = use_at(0);
     const bool is_bound = is_loading() && use == Use::stored;
     if (!is_bound) mention(name, Way::variable, use);
+    if (is_listed(name, "pydoc doctest")) mention(any_note, Way::variable, Use::whole);
     // `exec(code, namespace)` does not see the module's variables.
     const bool has_namespace = static_cast<bool>(parent.field("arguments").named_child(1));
     if (use == Use::called && !(has_namespace && is_listed(name, "eval exec"))) {
@@ -240,7 +241,7 @@ class PythonReader : public StatementReader {
     Way way = is_global(root) ? Way::global_member : Way::local_member;
     if (is_listed(attribute.field("object").text(), "self cls")) way = Way::own_member;
     mention(name, way, use_at(1));
-    const bool is_own_name = is_listed(name, "globals eval exec dir vars") ||
+    const bool is_own_name = is_listed(name, "globals eval exec dir vars help") ||
                              (name == "modules" && root.text() != "sys");
     if (!is_own_name && (name == "modules" || !is_read_by_literal_key()))
       mention_names_reached_by(name);

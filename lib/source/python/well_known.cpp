@@ -94,7 +94,7 @@ std::string_view names_reached_by(std::string_view name) {
   const bool reads_notes =
       is_listed(name,
                 "__doc__ getdoc render_doc __annotations__ get_annotations get_type_hints "
-                "signature getfullargspec");
+                "signature getfullargspec help");
   return reads_notes ? any_note : "";
 }
 
