@@ -98,7 +98,10 @@ class Lister {
                     .is_timed = result.microseconds.has_value()});
     if (row == nullptr) return;
     row->microseconds = result.microseconds.value_or(0);
-    (*row)[Signal::skipped] = result.outcome == Outcome::skipped ? 1 : 0;
+    // The id of a whole Rust binary stands in for tests that it may gain, and so may run none.
+    const bool is_stand_in = record.family == Family::rust && name_in(record.id).empty() &&
+                             !result.microseconds && (*row)[Signal::file_edited] == 0;
+    (*row)[Signal::skipped] = result.outcome == Outcome::skipped || is_stand_in ? 1 : 0;
     (*row)[Signal::failing] = result.outcome == Outcome::failed ? 1 : 0;
   }
 

@@ -65,6 +65,7 @@ class Decision {
     mark_deleted_containers();
     add_standing_tests();
     add_past_failures();
+    selection_.add_files_of_order_bound_tests();
     if (const size_t count = selection_.add_load_checks(); count > 0) {
       verdict_.reasons.push_back({Code::load_check, "", counted(count, "test")});
     }

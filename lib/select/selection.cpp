@@ -46,6 +46,18 @@ bool Selection::is_gone(std::string_view id) const {
   return deleted_.contains(container_of(id)) || deleted_.contains(without_parameters(id));
 }
 
+void Selection::add_files_of_order_bound_tests() {
+  for (TestId id = 0; id < codes_.size(); ++id) {
+    const std::optional<Code> code = codes_[id];
+    if (!code) continue;
+    const TestRecord test = map_->test(id);
+    if (test.result.reversal != Reversal::other_outcome || !test.names_container) continue;
+    Haul file(codes_.size());
+    file.add_whole(map_->tests_in(container_of(test.id)));
+    add(file, *code);
+  }
+}
+
 size_t Selection::add_load_checks() {
   size_t count = 0;
   for (const TestRange file : files_to_load_) {

@@ -19,6 +19,9 @@ class Selection {
 
   void add(const Haul& haul, Code code, Family family_of_new_containers = Family::none);
 
+  // A test whose outcome depends on the order may skip itself without the tests before it.
+  void add_files_of_order_bound_tests();
+
   // Adds a test of each file that may no longer load, unless one is selected. Returns how many.
   size_t add_load_checks();
 

@@ -54,8 +54,7 @@ TEST(StatementDiff, SeesANameBecomeLocalWhereTheTextIsTheSame) {
 }
 
 TEST(StatementDiff, IsEmptyOnlyForEqualPrograms) {
-  std::mt19937 random(1);
-  const auto program = [&] {
+  const auto program = [](std::mt19937& random) {
     std::string text = "def f():\n";
     for (size_t count = 1 + random() % 2; count > 0; --count) {
       const bool is_nested = random() % 2 == 0;
@@ -63,9 +62,10 @@ TEST(StatementDiff, IsEmptyOnlyForEqualPrograms) {
     }
     return text;
   };
-  for (int round = 0; round < 500; ++round) {
-    const std::string before = program();
-    const std::string after = program();
+  for (uint32_t seed = 0; seed < 500; ++seed) {
+    std::mt19937 random(seed);
+    const std::string before = program(random);
+    const std::string after = program(random);
     EXPECT_EQ(differences(before, after).empty(), before == after) << before << after;
   }
 }

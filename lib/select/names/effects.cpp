@@ -58,8 +58,8 @@ std::optional<std::vector<Place>> EffectFinder::resolve(const SourceFile& file,
     if (!is_ours && is_plain && is_standard_import(version, index)) continue;
     if (!is_ours || (is_dotted && !(is_import && sources_->has_module(name)))) return std::nullopt;
     const size_t count_before = places.size();
-    calls_->add_meanings(file, is_dotted ? spelt.substr(spelt.rfind('.') + 1) : name, Way::imported,
-                         places);
+    const std::string_view last = is_dotted ? spelt.substr(spelt.rfind('.') + 1) : name;
+    calls_->add_meanings(file, last, is_import ? Way::imported : Way::variable, places);
     // A definition that is new is judged as an edit of its own.
     if (places.size() == count_before && (is_import || callee.use != Use::inherited)) {
       return std::nullopt;

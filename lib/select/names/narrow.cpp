@@ -186,13 +186,18 @@ class Narrower {
   }
 
   bool imports_fixture(const EditedStatement& edited) {
-    if (edited.version[edited.index].form != Form::import) return false;
+    const std::vector<Mention>& mentions = edited.version[edited.index].mentions;
+    const auto item = std::ranges::find(mentions, Way::imported, &Mention::way);
+    if (item == mentions.end()) return false;
+    const std::string_view module = module_imported_by(edited.version, edited.index, file_.path);
     const auto is_fixture = [&](Place place) {
-      return context_.sources[place.file].code[place.statement].is(Trait::fixture);
+      const SourceFile& holder = context_.sources[place.file];
+      return holder.code[place.statement].is(Trait::fixture) &&
+             (holder.record.test_match != TestMatch::by_name ||
+              module_name_of(holder.path) == module);
     };
-    return std::ranges::any_of(
-        context_.sources.definitions_of(name_imported_at(edited.version, edited.index)),
-        is_fixture);
+    return std::ranges::any_of(context_.sources.definitions_of(edited.version.names.at(item->name)),
+                               is_fixture);
   }
 
   void change_bindings(const EditedStatement& edited, uint32_t measured_parent) {

@@ -60,11 +60,11 @@ bool is_test(const EditedStatement& edited) {
 std::optional<std::string> judge_in_test_file(const EditedStatement& edited, const SourceFile& file,
                                               bool is_current, Haul& haul) {
   const Statements& code = edited.version;
-  std::string id = file.test_id_of(code, edited.index);
+  const std::string id = file.test_id_of(code, edited.index);
   if (is_test(edited)) {
     if (!is_collected(edited, file, id)) return fmt::format("{} may not be collected", id);
-    if (is_current && edited.is_added) haul.functions.insert(std::move(id));
-    if (is_current && !edited.is_added && !edited.twin()) haul.gone_functions.insert(std::move(id));
+    if (is_current && edited.is_added) haul.functions.insert(id);
+    if (is_current && !edited.is_added && !edited.twin()) haul.gone_functions.insert(id);
     return std::nullopt;
   }
   if (code[edited.index].is(Trait::fixture) || is_plain_import(code, edited.index)) {

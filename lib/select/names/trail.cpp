@@ -31,7 +31,7 @@ Trail::Trail(NameContext& context, NodeId origin)
       is_importer_(sources_.map().header().node_count) {}
 
 void Trail::give_up_in(NodeId file, std::string cause) {
-  if (!reaches.try_emplace(file, std::move(cause)).second || is_over_) return;
+  if (!reaches.emplace(file, std::move(cause)).second || is_over_) return;
   Haul reach(sources_.map().header().test_count);
   finder_.add_reach(file, reach);
   is_over_ = reach.count() == sources_.map().header().test_count;

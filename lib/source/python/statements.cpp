@@ -133,6 +133,7 @@ class PythonReader : public StatementReader {
     if (scopes_.empty() && !only_binds(node)) statement().traits |= Trait::acts;
     if (node.type() == "future_import_statement") statement().traits |= Trait::acts;
     if (statement().form == Form::import) import_ = node;
+    if (is_loading()) read_loading_code(node);
   }
 
   // It belongs to the function or class above its block, or to the file.
