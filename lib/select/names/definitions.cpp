@@ -33,7 +33,6 @@ void Trail::change_statement(Place place) {
                                              statement.lines.first, file.path));
     }
     if (statement.is(Trait::computes)) may_not_load.insert(file.id);
-    if (statement.form == Form::simple && has_callee(statement)) change_arguments({file.id, index});
     change_bindings({file.id, index}, every_use, Timing::always);
     if (statement.form == Form::function) {
       change_lines({file.id, index}, file.body_of(index), Timing::outside_tests);
@@ -52,6 +51,9 @@ bool Trail::change_effects(const SourceFile& file, const Statements& version, ui
   const Effects effects = effects_.effects_of(file, version, statement);
   if (effects.is_unknown) return false;
   for (const Place writer : effects.writers) change_what_is_stored(writer, Timing::always, true);
+  if (has_callee(version[statement]) && !version.name_of(statement).starts_with("test")) {
+    change_arguments(file, version, statement);
+  }
   return true;
 }
 
@@ -89,9 +91,10 @@ void Trail::change_bindings(Place place, Uses uses, Timing timing) {
     } else if (timing >= Timing::outside_tests && !is_dunder(name)) {
       change_member(file.id, name, every_use, timing);
     } else if (statement.form == Form::function && !is_dunder(name)) {
-      // A decorator may answer a call without entering the method.
-      if (has_callee(statement)) change_member(file.id, name);
       change_signature(file.id, name);
+      other_notes.insert(place);  // Code that reads notes reads signatures too.
+      // A decorator may mark the method, or answer a call without entering it.
+      if (has_callee(statement)) change_class_member({file.id, owner}, name);
     } else {
       change_class_member({file.id, owner}, name);
     }
@@ -103,11 +106,11 @@ void Trail::give_up_if_pytest_reads(const SourceFile& file, std::string_view nam
 }
 
 // `DONE = fill(TABLE)` may now leave other things in TABLE.
-void Trail::change_arguments(Place place) {
-  const SourceFile& file = sources_[place.file];
-  for (const Mention& mention : file.code[place.statement].mentions) {
+void Trail::change_arguments(const SourceFile& file, const Statements& version,
+                             uint32_t statement) {
+  for (const Mention& mention : version[statement].mentions) {
     if (mention.use != Use::whole || mention.way != Way::variable) continue;
-    change_values_named(file, file.code.names.at(mention.name), Timing::always);
+    change_values_named(file, version.names.at(mention.name), Timing::always);
   }
 }
 
@@ -186,6 +189,9 @@ void Trail::change_holders(Place place) {
     change_class({place.file, owner});
   } else {
     change_member(place.file, name, as_value, Timing::in_tests);
+    // A scan of the class gets at it with no name.
+    change_member(place.file, any_member, every_use, Timing::in_tests);
+    change_stand_in(any_member, Timing::in_tests);
   }
 }
 

@@ -37,10 +37,6 @@ bool has_moved(const EditedStatement& edited) {
 
 }  // namespace
 
-bool LoadingCheck::evaluates_notes() const {
-  return file_->sites_of("annotations").empty();
-}
-
 const Statements* LoadingCheck::current_version_of(NodeId file) {
   const auto change = std::ranges::find(changes_, std::optional(file), &Change::file);
   if (change == changes_.end() || change->edit.kind <= EditKind::bodies) {
@@ -68,9 +64,12 @@ bool LoadingCheck::is_loaded_anyway(std::string_view module, const EditedStateme
 // Some file would still import or read the name when it loads, and so fail.
 bool LoadingCheck::is_still_needed(std::string_view name, const EditedStatement& edited) {
   const auto reads_it = [&](uint32_t, const Mention& mention) {
-    return mention.way == Way::variable && (mention.use != Use::noted || evaluates_notes());
+    return mention.way == Way::variable && (mention.use != Use::noted || file_->evaluates_notes());
   };
-  if (has_loading_mention(edited.counterpart, name, reads_it)) return true;
+  if (has_loading_mention(edited.counterpart, name, reads_it) ||
+      !sources_->star_importers_of(file_->id).empty()) {
+    return true;
+  }
   const std::string_view module = module_name_of(file_->path);
   return std::ranges::any_of(sources_->files_naming(name), [&](NodeId id) {
     const Statements* current = id == file_->id ? nullptr : current_version_of(id);

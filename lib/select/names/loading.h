@@ -19,8 +19,6 @@ class LoadingCheck {
   // Why the file's whole reach must run, or nothing.
   std::optional<std::string> find_doubt(const EditedStatement& edited);
 
-  [[nodiscard]] bool evaluates_notes() const;
-
  private:
   // What the tests would run of another file. Null if that cannot be had.
   const Statements* current_version_of(NodeId file);

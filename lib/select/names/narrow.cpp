@@ -78,7 +78,7 @@ class Narrower {
     if (is_dead(difference.parent)) return;
     if (difference.kind == Kind::notes) {
       note_name(code.name_of(difference.measured));
-      if (loading_.evaluates_notes()) trail_.may_not_load.insert(file_.id);
+      if (file_.evaluates_notes()) trail_.may_not_load.insert(file_.id);
       return trail_.change_notes({file_.id, difference.measured});
     }
     for (uint32_t at = difference.parent; at != 0; at = code[at].parent) {
@@ -91,16 +91,26 @@ class Narrower {
     for (const uint32_t index : loading_statements_in(version, top)) {
       const EditedStatement edited{version, index, counterpart, is_added};
       if (const std::optional<std::string> cause = find_doubt(edited, revision)) give_up(*cause);
-      const bool may_read_unbound =
-          is_added && version[index].form == Form::simple && !version[index].mentions.empty();
-      if (version[index].is(Trait::computes) || may_read_unbound)
-        trail_.may_not_load.insert(file_.id);
+      if (may_raise_on_loading(edited)) trail_.may_not_load.insert(file_.id);
       if (version[index].form == Form::type && !version[index].mentions.empty()) {
         trail_.change_member(file_.id, "__subclasses__");
       }
       // What is inside an edited class goes with the class.
       if (version.class_around(index) < top) change_bindings(edited, difference.parent);
     }
+  }
+
+  // A new statement may read a name too early, or bind one too late.
+  [[nodiscard]] bool may_raise_on_loading(const EditedStatement& edited) const {
+    const SourceStatement& statement = edited.version[edited.index];
+    const auto is_loading = [&](Site site) {
+      return site.way == Way::variable && file_.code.function_around(site.statement) == 0;
+    };
+    return statement.is(Trait::computes) ||
+           (edited.is_added &&
+            ((statement.form == Form::simple && !statement.mentions.empty()) ||
+             std::ranges::any_of(file_.sites_of(edited.version.name_of(edited.index)),
+                                 is_loading)));
   }
 
   // No edit elsewhere can make these conditions true in a test run.
@@ -175,7 +185,9 @@ class Narrower {
         !trail_.change_effects(file_, edited.version, edited.index)) {
       return fmt::format("line {} may have effects of its own", statement.lines.first);
     }
-    if (imports_fixture(edited) || (statement.is(Trait::fixture) && !edited.twin()))
+    const std::optional<uint32_t> twin = edited.twin();
+    if (imports_fixture(edited) ||
+        (statement.is(Trait::fixture) && !(twin && edited.counterpart[*twin].is(Trait::fixture))))
       return "a fixture comes or goes";
     if (std::optional<std::string> cause = loading_.find_doubt(edited)) return cause;
     if (is_test(edited) && (!is_test_file || !context_.sources.map().importers(file_.id).empty())) {

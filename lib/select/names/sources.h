@@ -65,6 +65,7 @@ class SourceFile {
   }
   [[nodiscard]] bool ran(uint32_t statement) const { return ran(code[statement].lines); }
   [[nodiscard]] std::string_view lines_of(TestId test) const;  // Packed.
+  [[nodiscard]] bool evaluates_notes() const { return sites_of("annotations").empty(); }
   // For an outermost function.
   [[nodiscard]] const Function& outline_of(uint32_t function) const;
   // Whether some test ran a function nested in it, which another test or an import had made.

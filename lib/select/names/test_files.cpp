@@ -70,6 +70,9 @@ std::optional<std::string> judge_in_test_file(const EditedStatement& edited, con
   if (code[edited.index].is(Trait::fixture) || is_plain_import(code, edited.index)) {
     return std::nullopt;
   }
+  if (code[edited.index].form == Form::type && has_callee(code[edited.index])) {
+    return fmt::format("{} may inherit tests", id);
+  }
   // Whatever the file does not use itself is there for the runner.
   const bool is_member = code.class_around(edited.index) != 0;
   for (const uint32_t bound : code[edited.index].binds) {

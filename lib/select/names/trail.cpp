@@ -212,7 +212,11 @@ bool Trail::means(const Name& name, Uses uses, const SourceFile& file, Site site
     case Scope::stand_in:
       return site.way == Way::variable && is_use;
     case Scope::member_in_tests:
-      if (file.record.test_match == TestMatch::no || is_text) return false;
+      // Other code may pass on a test's arguments.
+      if (is_text ||
+          (file.record.test_match == TestMatch::no && !file.code.mentions(site.statement, "**"))) {
+        return false;
+      }
       [[fallthrough]];
     case Scope::member:
       if (!is_text) return is_use && Way::own_member <= site.way && site.way <= Way::global_member;
@@ -267,10 +271,13 @@ void Trail::visit_loading_statement(const SourceFile& file, Site site, const Nam
   const SourceStatement& statement = file.code[site.statement];
   const std::string_view bound = file.code.name_of(site.statement);
   if (site.use == Use::noted) {
-    if (name.timing == Timing::always) change_notes(place);
+    if (name.timing != Timing::always) return;
+    if (file.evaluates_notes()) may_not_load.insert(file.id);
+    change_notes(place);
   } else if (statement.form == Form::import && name.scope == Scope::module) {
     change_alias(file.id, bound, uses, name.timing, bound != name.text);
   } else if (statement.form == Form::import || site.use == Use::inherited) {
+    if (site.use == Use::inherited && name.timing == Timing::always) may_not_load.insert(file.id);
     // Whether an import succeeds decides what else runs in a `try`.
     const bool may_decide = statement.form == Form::import && name.timing == Timing::always &&
                             (uses & bit_of(Use::called)) != 0;

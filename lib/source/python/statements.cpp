@@ -73,6 +73,7 @@ class PythonReader : public StatementReader {
     if (type == "identifier") return read_identifier(node);
     if (type == "string_content") return read_text(node.text());
     if (type == "yield") read_yield();
+    if (is_listed(type, "list_splat dictionary_splat")) mention("**", Way::variable, Use::whole);
     if (type == "lambda") ++lambda_depth_;
     if (is_listed(type, expression_scopes)) expression_scopes_.push_back(node);
     if (type == "call" && parent.type() == "expression_statement" && !scopes_.empty()) {
@@ -107,6 +108,8 @@ class PythonReader : public StatementReader {
   }
 
   void enter_token(Node token) {
+    // Like a decorator, it changes what a call gives without running the body.
+    if (token.type() == "async" && is_loading()) mention("async", Way::variable, Use::called);
     if (import_ && is_listed(token.type(), ", ( )")) set_part(Part::neither);
     const bool starts_annotation =
         token.type() == "->" ||
@@ -214,7 +217,7 @@ class PythonReader : public StatementReader {
       return;
     }
     if (parent.type() == "keyword_argument" && parent.field("name") == node) {
-      if (name == "autospec") mention(name, Way::variable, Use::whole);
+      if (is_listed(name, "autospec spec spec_set")) mention("autospec", Way::variable, Use::whole);
       return;
     }
     if (parent.type().ends_with("_definition")) {

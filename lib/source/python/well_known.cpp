@@ -60,6 +60,8 @@ CallEffect effect_of_calling(std::string_view callee, CallSite site) {
   const std::string_view last = last_name(callee);
   const std::string_view plain_methods =
       site.decorates ? "setter getter deleter" : harmless_methods;
+  // A project's own `get` often creates what it lacks.
+  if (site.is_root_rebound && last == "get") return CallEffect::unknown;
   if (root != callee && is_listed(last, plain_methods)) return CallEffect::none;
   if (site.is_root_rebound) return CallEffect::unknown;
   // Marks, parameters and patches only describe a test. A fixture has a rule of its own.
