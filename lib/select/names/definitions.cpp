@@ -94,7 +94,8 @@ void Trail::change_bindings(Place place, Uses uses, Timing timing) {
       change_signature(file.id, name);
       other_notes.insert(place);  // Code that reads notes reads signatures too.
       // A decorator may mark the method, or answer a call without entering it.
-      if (has_callee(statement)) change_class_member({file.id, owner}, name);
+      if (has_callee(statement) && !name.starts_with("test"))
+        change_class_member({file.id, owner}, name);
     } else {
       change_class_member({file.id, owner}, name);
     }
@@ -177,6 +178,19 @@ void Trail::change_notes(Place place) {
   other_notes.insert(place);
 }
 
+// Code that lists a class's members, or computes a name, gets at a method without naming it. That
+// matters for its notes in tests, and in files that also read notes.
+void Trail::change_scans() {
+  for (const NodeId id : sources_.files_naming(any_member)) {
+    const SourceFile& file = sources_[id];
+    if (file.record.test_match == TestMatch::no && file.sites_of(any_note).empty()) continue;
+    for (const Site site : file.sites_of(any_member)) {
+      if (!file.ran(site.statement)) continue;
+      visit(file, site, {Scope::stand_in, origin_, any_member, Timing::always}, every_use);
+    }
+  }
+}
+
 void Trail::change_holders(Place place) {
   const Statements& code = sources_[place.file].code;
   const std::string_view name = code.name_of(place.statement);
@@ -189,9 +203,7 @@ void Trail::change_holders(Place place) {
     change_class({place.file, owner});
   } else {
     change_member(place.file, name, as_value, Timing::in_tests);
-    // A scan of the class gets at it with no name.
-    change_member(place.file, any_member, every_use, Timing::in_tests);
-    change_stand_in(any_member, Timing::in_tests);
+    change_scans();
   }
 }
 

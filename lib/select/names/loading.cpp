@@ -108,7 +108,7 @@ std::optional<std::string> LoadingCheck::find_doubt(const EditedStatement& edite
   if (statement.form != Form::import) return std::nullopt;
 
   if (is_standard_import(code, edited.index) &&
-      !sources_->has_module(module_imported_by(code, edited.index, file_->path))) {
+      files_of(module_imported_by(code, edited.index, file_->path)).empty()) {
     return std::nullopt;
   }
   for (const Mention& mention : statement.mentions) {

@@ -126,6 +126,7 @@ class Trail {
   // In definitions.cpp.
   void change_bindings(Place place, Uses uses, Timing timing);
   void change_arguments(const SourceFile& file, const Statements& version, uint32_t statement);
+  void change_scans();
   void give_up_if_pytest_reads(const SourceFile& file, std::string_view name);
   void select_by_function(const SourceFile& file, uint32_t function);
 

@@ -246,7 +246,8 @@ class PythonReader : public StatementReader {
     if (is_listed(attribute.field("object").text(), "self cls")) way = Way::own_member;
     mention(name, way, use_at(1));
     const bool is_own_name = is_listed(name, "globals eval exec dir vars help") ||
-                             (name == "modules" && root.text() != "sys");
+                             (name == "modules" && root.text() != "sys") ||
+                             (name == "signature" && way != Way::global_member);
     if (!is_own_name && (name == "modules" || !is_read_by_literal_key()))
       mention_names_reached_by(name);
   }
