@@ -171,10 +171,6 @@ class Lister {
 
 }  // namespace
 
-std::string_view without_parameters(std::string_view id) {
-  return id.substr(0, id.find('[', container_of(id).size()));
-}
-
 std::array<std::string_view, 3> names_for(std::string_view id) {
   return {id, without_parameters(id), container_of(id)};
 }

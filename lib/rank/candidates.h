@@ -39,9 +39,6 @@ struct Candidates {
 // that need no more than the verdict and the tests' records.
 Candidates list_candidates(const Verdict& verdict, const ImpactMap& map, const Rules& rules);
 
-// The id without its `[parameters]`.
-std::string_view without_parameters(std::string_view id);
-
 // What may stand for a test, narrowest first: itself, its function, and its file or package.
 std::array<std::string_view, 3> names_for(std::string_view id);
 
