@@ -71,11 +71,12 @@ file(GLOB report_page CONFIGURE_DEPENDS formats/report/page/*.html formats/repor
 embed_files(report_format ${report_page})
 add_job(backtest lib/backtest suites)
 add_job(backtest_formats formats/backtest backtest output_formats)
+add_job(usage formats/usage base)
 
 file(GLOB commands CONFIGURE_DEPENDS cmd/*.cpp)
 add_executable(testsift ${commands})
 target_compile_definitions(testsift PRIVATE TESTSIFT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(testsift PRIVATE backtest_formats shards changes config coverage_formats report_format CLI11::CLI11)
+target_link_libraries(testsift PRIVATE backtest_formats shards changes config coverage_formats report_format usage CLI11::CLI11)
 
 include(cmake/Recording.cmake)
 

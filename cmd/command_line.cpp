@@ -10,6 +10,7 @@
 
 #include "cmd/commands.h"
 #include "cmd/history_commands.h"
+#include "cmd/parser_usage.h"
 #include "cmd/terminal.h"
 #include "formats/coverage/reader.h"
 #include "formats/output/writer.h"
@@ -19,18 +20,19 @@
 namespace testsift {
 namespace {
 
-constexpr const char* exit_codes =
+constexpr const char* selection_exit_codes =
     "Exit codes: 0 a selection was made, 10 run everything, 3 could not run.";
 
 // An unset shell variable must not turn `--head "$SHA"` into "no --head".
 const CLI::Validator not_empty(
     [](const std::string& value) { return value.empty() ? "the value is empty" : ""; }, "");
 
-std::string names_in(const auto& table, const auto& name_of_row) {
+// Offers the names in a table as an option's choices. The table's own lookup refuses others.
+CLI::Validator names_in(const auto& table, const auto& name_of_row) {
   std::vector<std::string_view> names;
   names.reserve(table.size());
   for (const auto& row : table) names.push_back(std::invoke(name_of_row, row));
-  return fmt::to_string(fmt::join(names, ", "));
+  return CLI::Validator(fmt::format("{{{}}}", fmt::join(names, ",")));
 }
 
 CLI::Option* add_value(CLI::App& app, const char* flag, const char* placeholder, std::string& value,
@@ -48,16 +50,24 @@ void add_change_options(CLI::App& app, ChangeOptions& options) {
   add_value(app, "--head", "REV", options.head, "Judge this commit, and not the working tree");
 }
 
+CLI::Option* add_choice(CLI::App& app, const char* flag, const char* placeholder,
+                        std::string& value, const std::vector<std::string>& choices,
+                        const char* help) {
+  return app.add_option(flag, value, help)->type_name(placeholder)->check(CLI::IsMember(choices));
+}
+
 void add_text_or_json(CLI::App& app, std::string& format) {
-  app.add_option("--format", format, "How to print it [human]")
-      ->check(CLI::IsMember({"human", "json"}));
+  add_choice(app, "--format", "FORMAT", format, {"human", "json"}, "How to print it [human]");
+}
+
+void add_changed_files(CLI::App& app, std::vector<std::string>& files) {
+  app.add_option("FILE", files, "Take these files as the change, each changed throughout");
 }
 
 void declare(CLI::App& app, BuildOptions& options) {
-  app.add_option("--from", options.sources,
-                 "A file or folder of coverage. KIND is one of " +
-                     names_in(coverage_readers(), &CoverageReader::kind))
+  app.add_option("--from", options.sources, "A file or folder of coverage")
       ->type_name("KIND:PATH")
+      ->check(names_in(coverage_readers(), &CoverageReader::kind))
       ->required();
   add_value(app, "--commit", "REV", options.commit, "The commit that the tests ran on [HEAD]");
   add_value(app, "--suite", "NAME", options.suite, "The suite that this coverage is of");
@@ -74,7 +84,9 @@ CLI::Option* add_shard(CLI::App& app, ShardOptions& options) {
     if (text.ends_with('@')) throw CLI::ValidationError("--shard", "the key is empty");
   };
   return app
-      .add_option_function<std::string>("--shard", take, "Take part I of N, balanced by duration")
+      .add_option_function<std::string>(
+          "--shard", take,
+          "Take part I of N, balanced by duration. KEY, from --matrix, checks that the jobs agree")
       ->type_name("I/N[@KEY]");
 }
 
@@ -86,7 +98,7 @@ CLI::Option* add_matrix(CLI::App& app, MatrixOptions& options) {
                             ->check(not_empty);
   // GitHub takes no more than 256.
   app.add_option("--max-jobs", options.most_jobs,
-                 fmt::format("The matrix's limit [{}]", options.most_jobs))
+                 fmt::format("The most shards in the matrix [{}]", options.most_jobs))
       ->type_name("N")
       ->check(CLI::Range(1, 256).description(""))
       ->check(not_empty)
@@ -97,14 +109,16 @@ CLI::Option* add_matrix(CLI::App& app, MatrixOptions& options) {
 
 void declare(CLI::App& app, SelectOptions& options) {
   add_change_options(app, options.change);
-  CLI::Option* format = add_value(app, "--format", "F", options.format,
-                                  names_in(all_writers(), &Writer::name) + " [plain]");
+  CLI::Option* format = add_value(app, "--format", "FORMAT", options.format,
+                                  "How to print it, or the runner to print arguments for [plain]")
+                            ->check(names_in(all_writers(), &Writer::name));
   CLI::Option* shard = add_shard(app, options.sharding);
   add_value(app, "--suite", "NAME", options.suite, "Select among this suite's tests only");
   CLI::Option* strict = app.add_flag("--strict", options.strict,
                                      "Exit 3 if a changed source file is tied to no test");
   add_matrix(app, options.matrix)->excludes(format, shard, strict);
-  app.add_option("FILE", options.files, "Take these files as the change, each changed throughout");
+  add_changed_files(app, options.files);
+  app.footer(selection_exit_codes);
 }
 
 void declare(CLI::App& app, ExplainOptions& options) {
@@ -141,6 +155,7 @@ void declare(CLI::App& app, RecordOptions& options) {
   app.add_flag("--update", options.update, "Rerun only what changed since the map was recorded")
       ->excludes(suite, shard);
   add_jobs(app, options.jobs);
+  app.footer("Exit codes: 0 the map was written, even if tests failed; 3 could not run.");
 }
 
 CLI::Option* add_budget(CLI::App& app, std::string& budget) {
@@ -150,11 +165,12 @@ CLI::Option* add_budget(CLI::App& app, std::string& budget) {
 
 void declare(CLI::App& app, RankOptions& options) {
   add_change_options(app, options.change);
-  app.add_option("--format", options.format, "How to print it [plain, or with a budget human]")
-      ->check(CLI::IsMember({"plain", "human", "json"}));
+  add_choice(app, "--format", "FORMAT", options.format, {"plain", "human", "json"},
+             "How to print it [plain, or with a budget human]");
   add_value(app, "--suite", "NAME", options.suite, "Rank this suite's tests only");
   add_budget(app, options.budget);
-  app.add_option("FILE", options.files, "Take these files as the change, each changed throughout");
+  add_changed_files(app, options.files);
+  app.footer(selection_exit_codes);
 }
 
 void declare(CLI::App& app, TrainOptions& options) {
@@ -170,13 +186,12 @@ void declare(CLI::App& app, RunOptions& options) {
                                      "Run every test, and measure the selection against that");
   CLI::Option* shard = add_shard(app, options.sharding);
   app.add_flag("-x,--fail-fast", options.fail_fast, "Stop at the first failure")->excludes(shadow);
-  app.add_option("--order", options.order,
-                 "Likeliest to fail first: where that is safe, everywhere, or nowhere [safe]")
-      ->check(CLI::IsMember({"safe", "ranked", "runner"}))
+  add_choice(app, "--order", "ORDER", options.order, {"safe", "ranked", "runner"},
+             "Likeliest to fail first: where that is safe, everywhere, or nowhere [safe]")
       ->excludes(shadow);
   add_budget(app, options.budget)->excludes(shadow, shard);
   add_jobs(app, options.jobs);
-  app.add_option("FILE", options.files, "Take these files as the change, each changed throughout");
+  add_changed_files(app, options.files);
   app.footer(
       "Arguments after -- go to the runners.\n"
       "Exit codes: 0 passed, 1 a test failed, 3 could not run.");
@@ -231,10 +246,12 @@ void declare(CLI::App& app, HistoryReportOptions& options) {
 
 class CommandLine {
  public:
-  CommandLine() : app_("Prints the tests that a change can break.", "testsift") {
-    app_.footer(exit_codes);
+  CommandLine() : app_("Select and run the tests that a change can break", "testsift") {
+    app_.set_help_flag("-h,--help", "Print this help");
     app_.require_subcommand(0, 1);
-    app_.set_version_flag("--version", "testsift " TESTSIFT_VERSION);
+    app_.set_version_flag("--version", "testsift " TESTSIFT_VERSION, "Print the version");
+    add_choice(app_, "--generate", "WHAT", generated_, {"man", "bash", "zsh", "fish"},
+               "Print the man page, or a shell's completions");
     add_global_options(app_);
     add("init", "Find the test suites, and list them in a new config", init_command);
     add("record", "Run the suites, and write the impact map", record_command);
@@ -249,13 +266,19 @@ class CommandLine {
     add("stats", "Summarise the map", stats_command);
     add_history_commands();
     add("report", "Write the map and the run history as one HTML page", report_command);
+    // Last, since commands would inherit it.
+    app_.footer(
+        "Start with `testsift record` on the main branch, and then `testsift run` on another. "
+        "When a skip cannot be shown to be safe, every test runs.\n"
+        "Defaults are in [brackets]. Unless its own help says more, a command exits with 0, or "
+        "with 3 if it could not run.");
   }
 
   int run(int count, const char* const* arguments) {
     try {
       parse({arguments, arguments + count});
     } catch (const CLI::CallForHelp&) {
-      print_result(app_.help());
+      print_result(usage::help_text(usage_of(chosen_command())));
       return exit_done;
     } catch (const CLI::CallForVersion& version) {
       print_result(fmt::format("{}\n", version.what()));
@@ -263,16 +286,41 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       throw Failure(error.what(), "see `testsift --help` and `testsift COMMAND --help`");
     }
+    if (!generated_.empty()) {
+      print_result(generate());
+      return exit_done;
+    }
     if (app_.get_subcommands().empty())
       throw Failure("no command was given", "see `testsift --help`");
-    const CLI::App* command = &app_;
-    while (!command->get_subcommands().empty()) command = command->get_subcommands()[0];
-    return pipelines_.at(command)(Workspace(global_));
+    return pipelines_.at(&chosen_command())(Workspace(global_));
   }
 
  private:
+  [[nodiscard]] const CLI::App& chosen_command() const {
+    const CLI::App* command = &app_;
+    while (!command->get_subcommands().empty()) command = command->get_subcommands()[0];
+    return *command;
+  }
+
+  std::string generate() {
+    for (const auto& [name, declare_options] : undeclared_) declare_options();
+    const usage::Command program = usage_of(app_);
+    if (generated_ == "bash") return usage::bash_completions(program);
+    if (generated_ == "zsh") return usage::zsh_completions(program);
+    if (generated_ == "fish") return usage::fish_completions(program);
+    return usage::man_page(program, TESTSIFT_VERSION);
+  }
+
+  // To declare every command's options would take a third of the start-up.
+  void declare_commands_in(std::span<const char* const> words) {
+    for (const char* word : words) {
+      while (const auto command = undeclared_.extract(word)) command.mapped()();
+    }
+  }
+
   // After `--` come files, except for `run`, which hands all that to the runners.
   void parse(std::span<const char* const> words) {
+    declare_commands_in(words);
     const auto dashes = std::ranges::find(words, std::string_view("--"));
     app_.parse(static_cast<int>(dashes - words.begin()), words.data());
     if (dashes == words.end()) return;
@@ -295,11 +343,16 @@ class CommandLine {
   }
 
   void add_global_options(CLI::App& app) {
-    add_value(app, "-C", "DIR", global_.folder, "Work as if started in this folder");
-    add_value(app, "--config", "PATH", global_.config, "The config [.testsift.json]");
-    add_value(app, "--map", "PATH", global_.map, "The impact map [.testsift/impact.db]");
-    add_value(app, "--history", "PATH", global_.history,
-              "The run history [history.db, beside the map]");
+    const auto add_common = [&](const char* flag, const char* placeholder, std::string& value,
+                                const char* help) {
+      add_value(app, flag, placeholder, value, help)->group(common_options);
+    };
+    app.get_help_ptr()->group(common_options);
+    add_common("-C", "DIR", global_.folder, "Work as if started in this folder");
+    add_common("--config", "PATH", global_.config, "The config [.testsift.json]");
+    add_common("--map", "PATH", global_.map, "The impact map [.testsift/impact.db]");
+    add_common("--history", "PATH", global_.history,
+               "The run history [history.db, beside the map]");
   }
 
   template <typename Options>
@@ -308,14 +361,18 @@ class CommandLine {
                                CLI::App* parent = nullptr) {
     CLI::App* command = (parent != nullptr ? *parent : app_).add_subcommand(name, summary);
     auto options = std::make_shared<Options>();
-    declare(*command, *options);
-    add_global_options(*command);
+    undeclared_.emplace(name, [this, command, options] {
+      declare(*command, *options);
+      add_global_options(*command);
+    });
     pipelines_[command] = [=](const Workspace& workspace) { return pipeline(workspace, *options); };
     return options;
   }
 
   CLI::App app_;
   GlobalOptions global_;
+  std::string generated_;
+  std::multimap<std::string_view, std::function<void()>> undeclared_;
   std::shared_ptr<RunOptions> run_options_;
   std::map<const CLI::App*, std::function<int(const Workspace&)>> pipelines_;
 };
