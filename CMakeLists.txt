@@ -88,6 +88,8 @@ if(TESTSIFT_COMPANION)
                         nlohmann_json::nlohmann_json)
 endif()
 
+include(cmake/Install.cmake)
+
 if(TESTSIFT_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)

@@ -19,6 +19,7 @@ target_include_directories(tree_sitter SYSTEM PUBLIC "${runtime}/include")
 target_include_directories(tree_sitter PRIVATE "${runtime}/src")
 target_compile_definitions(tree_sitter PRIVATE _POSIX_C_SOURCE=200112L _DEFAULT_SOURCE)
 target_compile_options(tree_sitter PRIVATE -O2 -w)
+file(GLOB grammar_licences "${grammar_home}/node_modules/tree-sitter*/LICENSE" "${runtime}/src/unicode/LICENSE")
 
 foreach(grammar go java javascript python ruby rust typescript/typescript typescript/tsx)
   set(folder "${grammar_home}/node_modules/tree-sitter-${grammar}/src")
