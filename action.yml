@@ -35,7 +35,7 @@ inputs:
     description: Starts the names of caches and artifacts. Give each platform or project its own.
     default: testsift
   binary:
-    description: A testsift program to use, instead of one built from this action's source.
+    description: A testsift program or tarball to use, instead of one built from this action's source.
   token:
     description: For record and build. Reads the histories of pull requests, with `actions` access.
     default: ${{ github.token }}
@@ -71,7 +71,7 @@ runs:
       continue-on-error: true
       uses: actions/cache/restore@v5
       with:
-        path: ${{ runner.temp }}/testsift/bin
+        path: ${{ runner.temp }}/testsift
         key: ${{ steps.prepare.outputs.binary-key }}
 
     - id: install
@@ -85,7 +85,7 @@ runs:
       continue-on-error: true
       uses: actions/cache/save@v5
       with:
-        path: ${{ runner.temp }}/testsift/bin
+        path: ${{ runner.temp }}/testsift
         key: ${{ steps.prepare.outputs.binary-key }}
 
     - id: map

@@ -2,7 +2,7 @@
 # pipeline schedule for the default branch. The runners must share a distributed cache.
 
 default:
-  image: $TEST_IMAGE # Yours, with bash, git, testsift and the tests' own tools.
+  image: $TEST_IMAGE # Yours, with bash, git, the tests' own tools, and testsift from its tarball.
 
 variables:
   TESTSIFT_STORE: .testsift/store

@@ -70,6 +70,7 @@ class Artifact:
     is_from_fork: bool
     file: str
     content: bytes
+    is_gone: bool = False  # It was deleted after it was listed.
 
     def described(self, number: int) -> dict[str, object]:
         run = {"repository_id": 1, "head_repository_id": 2 if self.is_from_fork else 1}
@@ -102,10 +103,11 @@ class Artifacts:
             folder.mkdir(parents=True, exist_ok=True)
             (folder / artifact.file).write_bytes(artifact.content)
 
-    def answer(self, url: str) -> bytes:
+    def answer(self, url: str) -> bytes | None:
         if url.endswith("/zip"):
             self.downloads += 1
-            return self.stored[int(url.split("/")[-2])].zipped()
+            artifact = self.stored[int(url.split("/")[-2])]
+            return None if artifact.is_gone else artifact.zipped()
         names = parse_qs(urlsplit(url).query)["name"]
         listed = [a.described(number) for number, a in enumerate(self.stored) if a.name in names]
         return json.dumps({"artifacts": listed}).encode()
@@ -118,9 +120,10 @@ def serve_api(artifacts: Artifacts) -> Iterator[str]:
             if self.headers["Authorization"] != f"Bearer {TOKEN}":
                 self.send_error(401)
                 return
-            self.send_response(200)
+            body = artifacts.answer(self.path)
+            self.send_response(410 if body is None else 200)
             self.end_headers()
-            self.wfile.write(artifacts.answer(self.path))
+            self.wfile.write(body or b"")
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.02]).start()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from ci.origin import EVERY_TEST, PROJECT
 DOUBLE = ("calc.py", "2 * x", "x * 2")
 HALF = ("calc.py", "x // 2", "x >> 1")
 BREAK_DOUBLE = ("calc.py", "2 * x", "3 * x")
+BUILD = harness.TESTSIFT.parent
 SHARDED = "pull-request-sharded.yml"
 
 
@@ -185,6 +187,27 @@ def test_a_history_that_could_not_be_merged_is_gathered_again(hub: GitHub) -> No
     assert job.workspace.testsift("history", "accuracy", "--format=json").json["runs"] == 1
 
 
+def test_an_unreadable_artifact_costs_only_its_own_runs(hub: GitHub) -> None:
+    for branch, edit in (("first", DOUBLE), ("second", HALF)):
+        hub.run_action(pull(hub, edit, branch=branch), shadow="true")
+    stored = hub.artifacts.stored
+    at = next(i for i, artifact in enumerate(stored) if artifact.name == "testsift-history")
+    first = stored[at]
+    stored.append(replace(first, branch="foreign", file="other.db"))
+    for runs, artifact in ((1, replace(first, is_gone=True)), (2, first)):
+        stored[at] = artifact
+        job = record(hub, "push")
+        assert job.workspace.testsift("history", "accuracy", "--format=json").json["runs"] == runs
+        assert job.log.count("could not be read") == 3 - runs
+
+
+def test_a_tarball_serves_as_the_binary(hub: GitHub, tmp_path: Path) -> None:
+    [tarball] = harness.Repo(tmp_path).run(harness.PROJECT / "packaging/tarball", BUILD, ".").lines
+    job = hub.run_action(pull(hub, DOUBLE), binary=tarball)
+    assert job.passed, job
+    assert hub.origin.take_log() == ["test_double"]
+
+
 def test_the_binary_is_built_once_for_each_source(github: GitHub, tmp_path: Path) -> None:
     """The stand-in for scripts/setup spares the test a real build."""
     source = github.action_path = tmp_path / "action"
@@ -192,7 +215,7 @@ def test_the_binary_is_built_once_for_each_source(github: GitHub, tmp_path: Path
         harness.PROJECT, source, ignore=shutil.ignore_patterns("build", "build-*", "tests", ".*")
     )
     (source / "scripts/setup").write_text(
-        f'#!/bin/sh\necho built >>"$LOG"\ninstall -D "$TESTSIFT" "{source}/build/testsift"\n'
+        f'#!/bin/sh\necho built >>"$LOG"\nln -sfn "{BUILD}" "{source}/build"\n'
     )
     github.binary = ""
     github.origin.create(PROJECT)
