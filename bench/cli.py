@@ -2,7 +2,7 @@
 
 Ratios are of median wall times, from runs that alternate with the floor's. The exit code is 0 when
 every target is met, 1 when one is missed, and 3 when a run fails or gives a wrong answer.
-Needs Linux, git and GNU time, and for the row `report` also Chromium.
+Needs Linux, git and GNU time; for the row `report` also Chromium, and for `recorded` pytest.
 """
 
 import argparse
@@ -10,11 +10,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from evidence import WRITERS
-from generated import ROWS, Benchmark
+from generated import Benchmark
 from measure import BenchmarkError, progress
 from projects import GoProject, JestProject, Project, measure_project
 from ranking import measure_ranking
 from rival import compare_with_testmon
+from rows import ROWS
+from selects import flatness
 from shards import measure_shards
 from table import Row, table_head
 from workspace import Workspace, open_workspace
@@ -37,7 +39,6 @@ def absolute(text: str) -> Path:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    generate = commands.add_parser("generate", help="only generate the monorepo")
     monorepo = commands.add_parser("monorepo", help="measure on the generated monorepo")
     go = commands.add_parser("go", help="compare with `go list` on a Go module")
     jest = commands.add_parser("jest", help="compare with `jest --findRelatedTests`")
@@ -51,9 +52,8 @@ def parse_arguments() -> argparse.Namespace:
     shards.add_argument("checkout", type=absolute, help="a clean checkout of a pytest suite")
     shards.add_argument("--binary", type=absolute, default=DEFAULT_BINARY)
 
-    for command in (generate, monorepo):
-        command.add_argument("work", type=absolute, help="folder that caches the monorepo")
-        command.add_argument("--scale", type=positive, default=1, help="units of 10,000 files")
+    monorepo.add_argument("work", type=absolute, help="folder that caches the monorepo")
+    monorepo.add_argument("--scale", type=float, default=1, help="units of 10,000 files")
     for command in (monorepo, go, jest, testmon):
         command.add_argument("--binary", type=absolute, default=DEFAULT_BINARY)
     for command, rounds in ((monorepo, 5), (go, 3), (jest, 3)):
@@ -64,9 +64,8 @@ def parse_arguments() -> argparse.Namespace:
     monorepo.add_argument(
         "--rows",
         nargs="+",
-        default=[""],
-        metavar="PREFIX",
-        help=f"measure only the rows that start so: {', '.join([*ROWS, FLAT_ROW])} (above scale 1)",
+        metavar="ROW",
+        help=f"measure only some of: {', '.join([*ROWS, FLAT_ROW])} (above scale 1)",
     )
     monorepo.add_argument(
         "--map-from", choices=WRITERS, default="coverage", help="evidence for the rows that read"
@@ -88,36 +87,30 @@ def print_table(rows: Iterable[Row]) -> int:
 
 def summary(space: Workspace) -> str:
     manifest = space.manifest()
-    sizes = ", ".join(
-        f"{kind} {space.evidence(kind).stat().st_size / 1e6:,.0f} MB" for kind in WRITERS
-    )
-    counts = f"{manifest.files:,} files, {manifest.tests:,} tests, {manifest.pairs:,} pairs"
-    return f"{counts}; {sizes}\n"
+    return f"{manifest.files:,} files, {manifest.tests:,} tests, {manifest.pairs:,} pairs\n"
 
 
 def monorepo_rows(options: argparse.Namespace, space: Workspace) -> Iterator[Row]:
     available = [*ROWS, FLAT_ROW] if options.scale > 1 else list(ROWS)
-    for prefix in options.rows:
-        if not any(name.startswith(prefix) for name in available):
-            raise BenchmarkError(f"no row starts with {prefix}; choose from {', '.join(available)}")
+    for name in options.rows or ():
+        if name not in available:
+            raise BenchmarkError(f"there is no row {name}; choose from {', '.join(available)}")
     benchmark = Benchmark(options.binary, space, options.rounds, options.map_from)
-    for name in available:
-        if not name.startswith(tuple(options.rows)):
-            continue
+    for name in options.rows or available:
         if name == FLAT_ROW:
             small = open_workspace(options.work, 1)
-            yield from benchmark.flatness(
-                Benchmark(options.binary, small, options.rounds, options.map_from)
+            yield from flatness(
+                benchmark, Benchmark(options.binary, small, options.rounds, options.map_from)
             )
         else:
             yield from ROWS[name](benchmark)
 
 
 def dispatch(options: argparse.Namespace) -> int:
-    if options.command in ("generate", "monorepo"):
+    if options.command == "monorepo":
         space = open_workspace(options.work, options.scale)
         print(summary(space))
-        return print_table(monorepo_rows(options, space)) if options.command == "monorepo" else 0
+        return print_table(monorepo_rows(options, space))
     if options.command == "testmon":
         return 0 if compare_with_testmon(options.binary, options.checkouts) else MISSED
     if options.command == "ranking":

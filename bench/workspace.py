@@ -4,9 +4,12 @@ import hashlib
 import json
 import shutil
 import subprocess
+import tempfile
 import time
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from random import Random
 
@@ -19,6 +22,12 @@ SEED = 1
 EDITED_FILES = 5
 BASE_BRANCH = "main"
 EDITED_BRANCH = "edited"
+# Both hold the edits of EDITED_BRANCH: one beside many others, the other after many commits.
+SWEEPING_BRANCH = "sweeping"
+SWEPT_FILES = 5000
+LATE_BRANCH = "late"
+LATE_BASE_BRANCH = "late-base"
+LATER_COMMITS = 2000
 PYTEST_CONFIG = "[pytest]\npythonpath = src\ntestpaths = tests\n"
 
 
@@ -31,6 +40,8 @@ class Manifest:
     pairs: int
     body_edits: dict[str, str]
     declaration_edits: dict[str, str]
+    # Of the file that the most tests touch.
+    popular_edit: dict[str, str]
     # For each edited path, the tests that run the edited function. It reads the edited constant.
     affected: dict[str, list[str]]
 
@@ -38,6 +49,11 @@ class Manifest:
 @dataclass(frozen=True)
 class Workspace:
     folder: Path
+    scale: float
+
+    @cached_property
+    def model(self) -> Monorepo:
+        return Monorepo(max(2, round(monorepo.PACKAGES_PER_SCALE * self.scale)), SEED)
 
     @property
     def repo(self) -> Path:
@@ -48,7 +64,14 @@ class Workspace:
         return self.folder / "manifest.json"
 
     def evidence(self, kind: str) -> Path:
-        return self.folder / f"evidence.{kind}"
+        """Return the path of this kind of coverage, which is written when first asked for."""
+        path = self.folder / f"evidence.{kind}"
+        if not path.exists():
+            progress(f"generating {path}")
+            with tempfile.TemporaryDirectory(dir=self.folder) as drafts:
+                evidence.WRITERS[kind](self.model, Path(drafts, kind))
+                Path(drafts, kind).rename(path)
+        return path
 
     def manifest(self) -> Manifest:
         return Manifest(**json.loads(self.manifest_path.read_text()))
@@ -71,15 +94,33 @@ def with_one_added(function: Function, line: int) -> str:
     return "\n".join(lines) + "\n"
 
 
+def with_edited_body(function: Function) -> tuple[str, str]:
+    return function.file.path, with_one_added(function, function.body[-1])
+
+
 def describe(repo: Monorepo) -> Manifest:
-    manifest = Manifest(len(repo.files), len(repo.tests), repo.pairs, {}, {}, {})
-    for function in choose_edited_functions(repo):
+    manifest = Manifest(len(repo.files), len(repo.tests), repo.pairs, {}, {}, {}, {})
+    edited = choose_edited_functions(repo)
+    for function in edited:
         file = function.file
         limit = next(n for n, text in enumerate(file.lines, 1) if text.startswith("LIMIT ="))
-        manifest.body_edits[file.path] = with_one_added(function, function.body[-1])
+        manifest.body_edits.update([with_edited_body(function)])
         manifest.declaration_edits[file.path] = with_one_added(function, limit)
-        manifest.affected[file.path] = [t.test_id for t in repo.tests if function in t.closure]
+    popular = Counter(f for test in repo.tests for f in test.closure).most_common(1)[0][0]
+    manifest.popular_edit.update([with_edited_body(popular)])
+    for function in (*edited, popular):
+        tests = [test.test_id for test in repo.tests if function in test.closure]
+        manifest.affected[function.file.path] = tests
     return manifest
+
+
+def other_edits(repo: Monorepo, manifest: Manifest) -> list[tuple[str, str]]:
+    """Edit one body in each of many files that tests load, in a random order."""
+    random, loaded = Random(SEED), repo.loaded_files()
+    files = [f for f in repo.files if f.functions and f in loaded]
+    files = [file for file in files if file.path not in manifest.affected]
+    chosen = random.sample(files, min(len(files), SWEPT_FILES - EDITED_FILES))
+    return [with_edited_body(random.choice(file.functions)) for file in chosen]
 
 
 def commit_command(branch: str, files: Iterable[tuple[str, str]], parent: str = "") -> str:
@@ -96,11 +137,21 @@ def commit_command(branch: str, files: Iterable[tuple[str, str]], parent: str = 
     )
 
 
+def commit_commands(repo: Monorepo, manifest: Manifest) -> Iterator[str]:
+    files = [("pytest.ini", PYTEST_CONFIG), *((file.path, file.text) for file in repo.files)]
+    own, others = manifest.body_edits.items(), other_edits(repo, manifest)
+    yield commit_command(BASE_BRANCH, files)
+    yield commit_command(EDITED_BRANCH, own, BASE_BRANCH)
+    yield commit_command(SWEEPING_BRANCH, [*own, *others], BASE_BRANCH)
+    for number in range(LATER_COMMITS):
+        edit = others[number % len(others)]
+        yield commit_command(LATE_BASE_BRANCH, [edit], "" if number else BASE_BRANCH)
+    yield commit_command(LATE_BRANCH, own, LATE_BASE_BRANCH)
+
+
 def write_repository(repo: Monorepo, manifest: Manifest, root: Path) -> None:
     root.mkdir(parents=True)
-    files = [("pytest.ini", PYTEST_CONFIG), *((file.path, file.text) for file in repo.files)]
-    stream = commit_command(BASE_BRANCH, files)
-    stream += commit_command(EDITED_BRANCH, manifest.body_edits.items(), BASE_BRANCH)
+    stream = "".join(commit_commands(repo, manifest))
     output_of(["git", "init", "--initial-branch", BASE_BRANCH], root)
     subprocess.run(["git", "fast-import", "--quiet"], cwd=root, input=stream.encode(), check=True)
     output_of(["git", "reset", "--hard"], root)
@@ -112,17 +163,14 @@ def generator_version() -> str:
     return hashlib.sha256(b"".join(Path(path).read_bytes() for path in sources)).hexdigest()[:8]
 
 
-def open_workspace(work: Path, scale: int) -> Workspace:
+def open_workspace(work: Path, scale: float) -> Workspace:
     """Return the workspace for this scale, generating it unless it is already complete."""
-    space = Workspace(work.resolve() / f"scale-{scale}-{generator_version()}")
+    space = Workspace(work.resolve() / f"scale-{scale:g}-{generator_version()}", scale)
     if space.manifest_path.exists():
         return space
     progress(f"generating {space.folder}")
     shutil.rmtree(space.folder, ignore_errors=True)
-    repo = Monorepo(monorepo.PACKAGES_PER_SCALE * scale, SEED)
-    manifest = describe(repo)
-    write_repository(repo, manifest, space.repo)
-    for kind, write in evidence.WRITERS.items():
-        write(repo, space.evidence(kind))
+    manifest = describe(space.model)
+    write_repository(space.model, manifest, space.repo)
     space.manifest_path.write_text(json.dumps(asdict(manifest)))
     return space
