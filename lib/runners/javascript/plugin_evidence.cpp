@@ -27,7 +27,7 @@ void complete_plugin_evidence(const Checkout& checkout, EvidenceLog& log) {
   std::vector<bool> is_module(log.paths().size());
   std::vector<bool> was_seen(log.tests().size());
   std::set<std::pair<PathKey, Touch>> outside;
-  log.for_each([&](const EvidenceLog::Entry& entry, const char*) {
+  log.for_each([&](const EvidenceLog::Entry& entry) {
     if (entry.test == EvidenceLog::outside_tests) {
       outside.emplace(entry.path, entry.touch);
       return;

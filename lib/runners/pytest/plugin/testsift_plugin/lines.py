@@ -5,8 +5,9 @@ from __future__ import annotations
 import importlib.util
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib.machinery import ModuleSpec, PathFinder
+from itertools import compress
 from types import CodeType, FrameType, ModuleType
 from typing import Any, Optional
 
@@ -20,7 +21,7 @@ class Lines:
 
     def take(self) -> dict[str, set[int]]:
         """What ran since the last call. Other threads may be adding to it meanwhile."""
-        taken = {path: set(lines) for path, lines in list(self._by_file.items()) if lines}
+        taken = {path: set(lines) for path in self._restart() if (lines := self._by_file[path])}
         for path, lines in taken.items():
             self._by_file[path] -= lines
         return taken
@@ -28,6 +29,11 @@ class Lines:
     def resume(self) -> bool:
         """Starts measuring. True if it had not been, so that lines may have been lost."""
         raise NotImplementedError
+
+    def _restart(self) -> Iterable[str]:
+        """Begins another stretch, and names the files that may have run in the last one."""
+        # This runs for every test, over every file. In C it is quick, and no thread cuts in.
+        return list(compress(self._by_file, self._by_file.values()))
 
 
 class MonitoredLines(Lines):
@@ -39,7 +45,7 @@ class MonitoredLines(Lines):
         super().__init__(locate)
         self._monitoring = monitoring
         self._silenced: dict[int, CodeType] = {}  # By id, as equal code can sit in two files.
-        self._lines_by_name: dict[str, set[int]] = {}
+        self._paths_by_name: dict[str, str] = {}
 
     def resume(self) -> bool:
         monitoring, events = self._monitoring, self._monitoring.events
@@ -51,22 +57,25 @@ class MonitoredLines(Lines):
         monitoring.set_events(self.TOOL, events.PY_START)
         return True
 
-    def take(self) -> dict[str, set[int]]:
+    def _restart(self) -> Iterable[str]:
+        paths = set()
         # restart_events() would do, but wakes all of pytest's own functions for every test.
         while self._silenced:
             _, code = self._silenced.popitem()
             self._monitoring.set_local_events(self.TOOL, code, 0)
             self._monitoring.set_local_events(self.TOOL, code, self._monitoring.events.LINE)
-        return super().take()
+            paths.add(self._paths_by_name[code.co_filename])
+        return paths
 
     def _on_first_call(self, code: CodeType, _offset: int) -> object:
         if path := self._locate(code.co_filename):
-            self._lines_by_name[code.co_filename] = self._by_file.setdefault(path, set())
+            self._by_file.setdefault(path, set())
+            self._paths_by_name[code.co_filename] = path
             self._monitoring.set_local_events(self.TOOL, code, self._monitoring.events.LINE)
         return self._monitoring.DISABLE
 
     def _on_line(self, code: CodeType, line: int) -> object:
-        self._lines_by_name[code.co_filename].add(line)
+        self._by_file[self._paths_by_name[code.co_filename]].add(line)
         self._silenced[id(code)] = code
         return self._monitoring.DISABLE
 
