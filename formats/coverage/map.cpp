@@ -13,12 +13,6 @@ namespace {
 
 using TestKeys = std::vector<EvidenceLog::TestKey>;  // By TestId. 0 for another batch's test.
 
-LineSet unpacked(std::string_view packed) {
-  LineSet lines;
-  lines.add_packed(packed);
-  return lines;
-}
-
 void add_lineless(EvidenceLog& log, EvidenceLog::TestKey test, EvidenceLog::PathKey path,
                   uint8_t touches) {
   if ((touches & Touches::lineless) != 0) log.add(test, path, Touch::ran);
@@ -33,12 +27,12 @@ void copy_file(const ImpactMap& map, NodeId file, const TestKeys& keys, Evidence
   };
   const LineEvidence evidence = map.lines(file);
   evidence.for_each_test([&](TestId test, std::string_view packed) {
-    if (keys.at(test) != 0) add_lines(keys[test], Touch::ran, unpacked(packed));
+    if (keys.at(test) != 0) add_lines(keys[test], Touch::ran, LineSet::unpacked(packed));
   });
   const SharedLines shared = map.shared_lines(file);
-  add_lines(EvidenceLog::outside_tests, Touch::ran, unpacked(shared.outside));
+  add_lines(EvidenceLog::outside_tests, Touch::ran, LineSet::unpacked(shared.outside));
   LineEvidence{.by_test = shared.varied}.for_each_test([&](TestId test, std::string_view packed) {
-    if (keys.at(test) != 0) add_lines(keys[test], Touch::varied, unpacked(packed));
+    if (keys.at(test) != 0) add_lines(keys[test], Touch::varied, LineSet::unpacked(packed));
   });
   if (!evidence.function_ranges.empty()) log.function_ranges[path] = evidence.function_ranges;
 

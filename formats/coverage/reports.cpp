@@ -78,8 +78,8 @@ ReportSet find_reports(const ReadRequest& request, std::string_view wanted,
   evidence.folder = fs::canonical(request.path);
   for (const fs::path& path : list_reports(request.path, is_report)) {
     const fs::path inside = path.lexically_relative(request.path);
-    const fs::path folder =
-        evidence.input_files.emplace_back(evidence.folder / inside).parent_path();
+    const fs::path folder = (evidence.folder / inside).parent_path();
+    evidence.input_files.push_back(evidence.folder / inside);
     set.reports.push_back({path, fs::file_size(path), test_name_of(inside.string()), folder,
                            project_folder_of(folder, evidence.folder, request.snapshot)});
     set.total_size += set.reports.back().size;

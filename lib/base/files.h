@@ -49,6 +49,7 @@ class ScratchFolder {
 
  private:
   fs::path path_;
+  Descriptor lock_;  // Tells other processes that the folder is in use.
 };
 
 }  // namespace testsift

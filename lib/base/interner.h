@@ -14,7 +14,8 @@ namespace testsift {
 // Numbers distinct strings from 0, in order of first sight.
 class Interner {
  public:
-  Interner() = default;
+  // The default load of 0.5 would make the index larger than the texts.
+  Interner() { index_.max_load_factor(0.8F); }
   Interner(const Interner&) = delete;  // The index points into `texts_`.
   Interner(Interner&&) noexcept = default;
   Interner& operator=(Interner&&) noexcept = default;

@@ -71,7 +71,9 @@ Snapshot take_snapshot(const Repository& repository, const std::string& revision
   if (!commits[0]) throw no_such_commit(revision, commits[1].has_value());
   Snapshot snapshot{
       .root = repository.root(), .commit = *commits[0], .is_checked_out = commits[0] == commits[1]};
-  for (TreeEntry& entry : repository.list_tree(snapshot.commit)) {
+  std::vector<TreeEntry> tree = repository.list_tree(snapshot.commit);
+  snapshot.files.reserve(tree.size());
+  for (TreeEntry& entry : tree) {
     snapshot.files.push_back({std::move(entry.path), std::move(entry.version)});
   }
   if (!snapshot.is_checked_out) return snapshot;

@@ -25,7 +25,7 @@ void add_batch(MergedEvidence& merged, const Evidence& evidence) {
   append(merged.dotted_test_files, resolved.dotted_test_files);
   merged.stale_files.insert(resolved.stale_files.begin(), resolved.stale_files.end());
 
-  for (const fs::path& input : evidence.input_files) {
+  for (const std::string& input : evidence.input_files) {
     if (std::optional<std::string> inside = snapshot.locate(input))
       merged.own_inputs.insert(*inside);
   }

@@ -10,9 +10,6 @@ namespace {
 
 using Toucher = MergedFile::Toucher;
 
-// Entries lie far apart in memory, so asking for them early hides most of the wait.
-constexpr size_t prefetch_distance = 8;
-
 uint8_t touches_of(const EvidenceLog::Entry& entry) {
   switch (entry.touch) {
     case Touch::ran:
@@ -31,25 +28,22 @@ uint8_t touches_of(const EvidenceLog::Entry& entry) {
 
 void gather(const ResolvedLog& log, EvidenceLog::PathKey path, std::span<const TestId> ids,
             MergedFile& file, std::map<TestId, LineSet>& varied) {
-  const std::span<const char* const> addresses = log.entries_of(path);
-  for (size_t i = 0; i < addresses.size(); ++i) {
-    __builtin_prefetch(addresses[std::min(i + prefetch_distance, addresses.size() - 1)]);
-    const EvidenceLog::Entry entry = EvidenceLog::entry_at(addresses[i]);
+  log.log->for_each_of(path, [&](const EvidenceLog::Entry& entry) {
     if (entry.touch == Touch::varied) varied[ids[entry.test]].add_packed(entry.packed_lines);
     const uint8_t touches = touches_of(entry);
-    if (touches == 0) continue;
+    if (touches == 0) return;
     const bool is_outside = entry.test == EvidenceLog::outside_tests;
     if (is_outside || entry.touch == Touch::prepared) {
       file.touched_outside |= touches;
       file.shared_lines.add_packed(entry.packed_lines);
     }
-    if (is_outside) continue;
+    if (is_outside) return;
     file.tests_share_a_line =
         file.tests_share_a_line || file.tested_lines.overlaps_packed(entry.packed_lines);
     file.tested_lines.add_packed(entry.packed_lines);
     file.touched_by_tests |= touches;
     file.touchers.push_back({ids[entry.test], touches, entry.packed_lines});
-  }
+  });
 }
 
 void unite_repeats(MergedFile& file) {
@@ -72,17 +66,29 @@ void unite_repeats(MergedFile& file) {
   touchers.resize(kept);
 }
 
+// Builds a list in the form of LineEvidence::by_test.
+class LinesByTest {
+ public:
+  void add(TestId test, std::string_view packed_lines) {
+    put_varint(bytes_, test - std::exchange(previous_, test));
+    bytes_ += packed_lines;
+  }
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+
+ private:
+  std::string bytes_;
+  TestId previous_ = 0;
+};
+
 void share_varied_lines(const std::map<TestId, LineSet>& varied, MergedFile& file) {
   const std::string outside = file.shared_lines.packed();
-  std::string by_test;
-  TestId previous = 0;
+  LinesByTest by_test;
   for (const auto& [test, lines] : varied) {
-    put_varint(by_test, test - std::exchange(previous, test));
-    by_test += lines.packed();
+    by_test.add(test, lines.packed());
     file.shared_lines.add(lines);
   }
   file.touched_outside |= Touches::lines;
-  file.shared_lines_cell = encoded(SharedLines{outside, by_test});
+  file.shared_lines_cell = encoded(SharedLines{outside, by_test.bytes()});
 }
 
 }  // namespace
@@ -128,14 +134,11 @@ std::string MergedFile::touches_cell() const {
 }
 
 std::string MergedFile::lines_cell() const {
-  std::string by_test;
-  TestId previous = 0;
+  LinesByTest by_test;
   for (const Toucher& toucher : touchers) {
-    if ((toucher.touches & Touches::lines) == 0) continue;
-    put_varint(by_test, toucher.test - std::exchange(previous, toucher.test));
-    by_test += toucher.packed_lines;
+    if ((toucher.touches & Touches::lines) != 0) by_test.add(toucher.test, toucher.packed_lines);
   }
-  return encoded(LineEvidence{shared_lines.packed(), by_test, function_ranges});
+  return encoded(LineEvidence{shared_lines.packed(), by_test.bytes(), function_ranges});
 }
 
 }  // namespace testsift

@@ -46,8 +46,7 @@ void check_line_count(std::span<const std::string_view> labels, std::string_view
 
 void check_python_blank_lines(std::string_view label, std::string_view path,
                               const LineSet& lines_run, const ParseCache& cache) {
-  LineSet blanks;
-  blanks.add_packed(cache.blank_lines);
+  const LineSet blanks = LineSet::unpacked(cache.blank_lines);
   if (!blanks.overlaps(lines_run)) return;
   for (const uint32_t line : blanks.list()) {
     // Python runs line 1 of a module with no statement.
@@ -74,8 +73,7 @@ void FirstTestOnlyDetector::examine(const MergedFile& file, const Outline& outli
   if (file.tests_share_a_line) line_has_two_owners_ = true;
   if (line_has_two_owners_ && calls_ > calls_to_sample) return;
   for (const MergedFile::Toucher& toucher : file.touchers) {
-    LineSet lines;
-    lines.add_packed(toucher.packed_lines);
+    const LineSet lines = LineSet::unpacked(toucher.packed_lines);
     for (const Function& function : outline.functions) {
       // A function that ran outside tests may have left closures for them to call.
       if (function.entry.first == 0 || !lines.overlaps(function.body) ||

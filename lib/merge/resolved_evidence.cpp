@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "lib/base/failure.h"
 #include "lib/base/files.h"
@@ -22,16 +21,9 @@ std::vector<std::string_view> texts_of(const Interner& interner) {
   return texts;
 }
 
-// A counting sort, since a log may hold millions of entries.
-void group_by_path(ResolvedLog& resolved, const PathResolver& resolver) {
+void resolve_listings(ResolvedLog& resolved, const PathResolver& resolver) {
   const EvidenceLog& log = *resolved.log;
-  std::vector<size_t>& ends = resolved.first_entry;
-  ends.assign(log.paths().size() + 2, 0);
-  log.for_each([&](const EvidenceLog::Entry& entry, const char*) { ++ends[entry.path + 2]; });
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  resolved.entries.resize(ends.back());
-  log.for_each([&](const EvidenceLog::Entry& entry, const char* address) {
-    resolved.entries[ends[entry.path + 1]++] = address;
+  log.for_each([&](const EvidenceLog::Entry& entry) {
     if (entry.touch != Touch::listed) return;
     if (std::optional<std::string> folder = resolver.resolve_folder(log.paths()[entry.path])) {
       resolved.listings.push_back({entry.test, std::move(*folder)});
@@ -143,7 +135,8 @@ void resolve_tests(const Evidence& evidence, const Snapshot& snapshot, PathResol
   }
   const auto names = resolve_containers(containers, evidence, snapshot, resolver, resolved);
   for (ResolvedLog& log : resolved.logs) {
-    for (const std::string_view id : texts_of(log.log->tests())) {
+    log.tests.reserve(log.log->tests().size());
+    for (std::string_view id : texts_of(log.log->tests())) {
       if (id.find_first_of(std::string_view("\n\r\0", 3)) != std::string_view::npos) {
         throw Failure(fmt::format("{}: the test id \"{}\" holds a line break or a NUL",
                                   evidence.label, printable(id)),
@@ -151,9 +144,10 @@ void resolve_tests(const Evidence& evidence, const Snapshot& snapshot, PathResol
       }
       const std::string_view container = container_of(id);
       const std::optional<std::string>& name = names[containers.intern(container)];
-      log.tests.push_back(
-          {name ? *name + std::string(id.substr(container.size())) : std::string(id),
-           name.has_value()});
+      if (name && *name != container) {
+        id = log.respelt_ids.emplace_front(*name + std::string(id.substr(container.size())));
+      }
+      log.tests.push_back({id, name.has_value()});
     }
   }
 }
@@ -183,10 +177,9 @@ ResolvedEvidence resolve_evidence(const Evidence& evidence, uint32_t batch,
   PathResolver resolver(snapshot, evidence, root);
   resolve_files(evidence, snapshot, resolver, resolved);
   if (evidence.origin == Origin::imported) require_substance(evidence, resolved);
-  // The first task takes about as long as one log's sort.
   parallel_for(resolved.logs.size() + 1, [&](size_t task, size_t) {
     if (task == 0) return resolve_tests(evidence, snapshot, resolver, resolved);
-    group_by_path(resolved.logs[task - 1], resolver);
+    resolve_listings(resolved.logs[task - 1], resolver);
   });
   return resolved;
 }

@@ -1,8 +1,8 @@
 // Evidence whose paths have become files, and whose test ids have their final spelling.
 #pragma once
 
+#include <forward_list>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -12,7 +12,7 @@
 namespace testsift {
 
 struct ResolvedTest {
-  std::string id;
+  std::string_view id;  // Of the log, or of ResolvedLog::respelt_ids.
   bool names_container = false;
 };
 
@@ -21,20 +21,13 @@ struct ResolvedLog {
   uint32_t batch = 0;
   std::vector<std::optional<NodeId>> files;  // By PathKey.
   std::vector<ResolvedTest> tests;           // By TestKey.
-
-  // The log's entries, grouped by path.
-  std::vector<const char*> entries;
-  std::vector<size_t> first_entry;  // By PathKey, and one more for the end.
+  std::forward_list<std::string> respelt_ids;
 
   struct Listing {
     EvidenceLog::TestKey test;
     std::string folder;
   };
   std::vector<Listing> listings;
-
-  [[nodiscard]] std::span<const char* const> entries_of(EvidenceLog::PathKey path) const {
-    return std::span(entries).subspan(first_entry[path], first_entry[path + 1] - first_entry[path]);
-  }
 };
 
 struct ResolvedEvidence {

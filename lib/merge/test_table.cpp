@@ -152,6 +152,7 @@ class TableMaker {
     std::ranges::stable_sort(order, {}, &Mention::key);
 
     table_.batch_tests.resize(batches_.size());
+    table_.tests.reserve(order.size());
     const Mention* previous = nullptr;
     for (const Mention* each : order) {
       if (previous == nullptr || previous->key() != each->key()) table_.tests.push_back(each->test);

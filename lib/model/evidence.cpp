@@ -1,7 +1,8 @@
 #include "lib/model/evidence.h"
 
 #include <algorithm>
-#include <limits>
+#include <array>
+#include <bit>
 #include <utility>
 
 #include "lib/base/hash.h"
@@ -9,46 +10,40 @@
 namespace testsift {
 namespace {
 
-constexpr size_t smallest_chunk = 4096;
-constexpr size_t largest_chunk = size_t{4} << 20;
-constexpr size_t bytes_per_recent_hash = 16;
+constexpr size_t recent_per_path = 32;
+constexpr size_t most_recent = size_t{1} << 14;  // They then fit a core's own cache.
+
+// Doubling would leave a third of a build's memory unused.
+void append_tightly(std::vector<char>& bytes, std::string_view more) {
+  constexpr size_t least_room = 48;
+  const size_t size = bytes.size() + more.size();
+  if (size > bytes.capacity()) bytes.reserve(size + size / 4 + least_room);
+  bytes.insert(bytes.end(), more.begin(), more.end());
+}
 
 }  // namespace
 
-uint64_t& EvidenceLog::slot_for(uint64_t hash) {
-  return recent_hashes_[static_cast<uint32_t>(hash) * recent_hashes_.size() >> 32];
-}
-
 void EvidenceLog::add(TestKey test, PathKey path, Touch touch, const LineSet& lines) {
-  // Dropping repeats keeps memory in step with the map when reports overlap. An entry is checked
-  // one call late, when its slot has arrived from memory.
-  if (latest_size_ != 0 && std::exchange(slot_for(latest_hash_), latest_hash_) == latest_hash_) {
-    chunks_.back().used -= latest_size_;
+  if (path >= entries_.size()) {
+    entries_.resize(path + size_t{1});
+    recent_.resize(std::min(std::bit_ceil(entries_.size() * recent_per_path), most_recent));
   }
-  const size_t limit = 2 * longest_varint + lines.packed_size_limit();
-  if (chunks_.empty() || chunks_.back().capacity - chunks_.back().used < limit) {
-    const size_t usual =
-        chunks_.empty() ? smallest_chunk : std::min(chunks_.back().capacity * 2, largest_chunk);
-    const size_t capacity = std::max(limit, usual);
-    chunks_.push_back({std::make_unique_for_overwrite<char[]>(capacity), 0, capacity});
-    recent_hashes_.resize(usual / bytes_per_recent_hash);
-  }
-  Chunk& chunk = chunks_.back();
-  char* const start = chunk.bytes.get() + chunk.used;
-  char* end = write_varint(start, test);
-  end = write_varint(end, uint64_t{path} << 3 | static_cast<uint64_t>(touch));
-  end = lines.pack_into(end);
+  packed_.resize(std::max(packed_.size(), lines.packed_size_limit()));
+  const std::string_view packed(packed_.data(), lines.pack_into(packed_.data()));
+  const uint64_t hash = hash_bytes(packed, path);
+  const uint64_t who = uint64_t{test} << touch_bits | static_cast<uint64_t>(touch);
+  std::vector<char>& bytes = entries_[path];
 
-  latest_size_ = end - start;
-  latest_hash_ = hash_bytes({start, end});
-  chunk.used += latest_size_;
-  __builtin_prefetch(&slot_for(latest_hash_));
-}
+  Recent& recent = recent_[hash & (recent_.size() - 1)];
+  const bool is_known = recent.hash == hash;
+  if (std::exchange(recent.who, who) == who && is_known) return;
 
-EvidenceLog::Entry EvidenceLog::entry_at(const char* address) {
-  // An entry tells its own length, so the bound only has to be far enough.
-  ByteReader reader({address, std::numeric_limits<uint32_t>::max()});
-  return read_entry(reader);
+  std::array<char, 2 * longest_varint> head;
+  char* end = write_varint(head.data(), who);
+  if (!is_known) recent = {hash, bytes.size() + (end - head.data()), who};
+  end = write_varint(end, is_known ? 2 * recent.offset : 2 * packed.size() + 1);
+  append_tightly(bytes, {head.data(), end});
+  if (!is_known) append_tightly(bytes, packed);
 }
 
 }  // namespace testsift

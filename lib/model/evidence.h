@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,7 +27,8 @@ enum class Touch : uint8_t {
   varied,    // For no one test: these lines ran for other tests when their order was reversed.
 };
 
-// An append-only list of touches, for one thread. Each takes a few bytes, and repeats take none.
+// An append-only list of touches for each path, for one thread. Neighbouring tests often run the
+// same lines, which are then stored once, so a touch takes a few bytes and most repeats take none.
 class EvidenceLog {
  public:
   using TestKey = uint32_t;
@@ -41,7 +41,7 @@ class EvidenceLog {
     TestKey test;
     PathKey path;
     Touch touch;
-    std::string_view packed_lines;
+    std::string_view packed_lines;  // Valid until the next `add`.
   };
 
   // The text that a line had when it ran, to catch coverage of another commit.
@@ -61,43 +61,44 @@ class EvidenceLog {
   [[nodiscard]] const Interner& tests() const { return tests_; }
   [[nodiscard]] const Interner& paths() const { return paths_; }
 
-  // Calls `visit(const Entry&, const char* address)`. `entry_at` gives the entry back.
-  void for_each(const auto& visit) const {
-    for (const Chunk& chunk : chunks_) {
-      for (ByteReader reader({chunk.bytes.get(), chunk.used}); !reader.done();) {
-        const char* address = reader.rest().data();
-        visit(read_entry(reader), address);
-      }
+  // Both call `visit(const Entry&)`.
+  void for_each_of(PathKey path, const auto& visit) const {
+    if (path >= entries_.size()) return;
+    const std::string_view bytes(entries_[path].data(), entries_[path].size());
+    for (ByteReader reader(bytes); !reader.done();) {
+      const uint64_t who = reader.varint();
+      const uint64_t lines = reader.varint();
+      ByteReader earlier(bytes.substr(lines % 2 == 0 ? lines / 2 : 0));
+      visit(Entry{static_cast<TestKey>(who >> touch_bits), path,
+                  static_cast<Touch>(who % (1U << touch_bits)),
+                  lines % 2 == 0 ? earlier.bytes(earlier.varint() / 2) : reader.bytes(lines / 2)});
     }
   }
-  static Entry entry_at(const char* address);
+  void for_each(const auto& visit) const {
+    for (PathKey path = 0; path < entries_.size(); ++path) for_each_of(path, visit);
+  }
 
   std::map<TestKey, TestResult> results;
   std::map<PathKey, std::vector<LineRange>> function_ranges;  // For languages with no grammar.
   std::map<PathKey, std::vector<LineChecksum>> checksums;
 
  private:
-  struct Chunk {
-    std::unique_ptr<char[]> bytes;
-    size_t used = 0;
-    size_t capacity = 0;
+  static constexpr unsigned touch_bits = 3;
+
+  // Where some lines of a path were stored, and the latest entry that had them.
+  struct Recent {
+    uint64_t hash = 0;
+    uint64_t offset = 0;
+    uint64_t who = 0;
   };
-
-  static Entry read_entry(ByteReader& reader) {
-    const auto test = static_cast<TestKey>(reader.varint());
-    const uint64_t path_and_touch = reader.varint();
-    return {test, static_cast<PathKey>(path_and_touch >> 3), static_cast<Touch>(path_and_touch & 7),
-            take_packed_lines(reader)};
-  }
-
-  uint64_t& slot_for(uint64_t hash);
 
   Interner tests_;
   Interner paths_;
-  std::vector<Chunk> chunks_;
-  std::vector<uint64_t> recent_hashes_;
-  uint64_t latest_hash_ = 0;
-  size_t latest_size_ = 0;
+  // By PathKey. An entry is two numbers: its test and touch, and then either twice the size of the
+  // packed lines that follow, plus one, or twice the offset of an earlier entry's such number.
+  std::vector<std::vector<char>> entries_;
+  std::vector<Recent> recent_;
+  std::string packed_;
 };
 
 // Maps store the numbers, so only append.
@@ -133,7 +134,7 @@ struct Evidence {
   std::optional<std::filesystem::file_time_type> written_at;  // Later edits are not measured.
   std::optional<uint64_t> built_at;      // Unix seconds, if it comes from an earlier map.
   std::vector<std::string> stale_paths;  // Measured with other content than they have now.
-  std::vector<std::filesystem::path> input_files;  // Absolute. They do not count as changes.
+  std::vector<std::string> input_files;  // Absolute. They do not count as changes.
   std::vector<EvidenceLog> logs;
 };
 

@@ -252,6 +252,7 @@ class ImpactMap {
     for (ByteReader reader(cell(Column::touches, file)); !reader.done();) {
       const uint64_t step = reader.varint();
       test += step >> Touches::width;
+      if (test >= header_.test_count) throw MalformedBytes("a test's number is out of range");
       visit(test, static_cast<uint8_t>(step & Touches::any));
     }
   }

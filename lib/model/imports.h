@@ -50,11 +50,6 @@ struct Links {
   // Lines that import a name computed at run time, of which nothing is known.
   std::vector<uint32_t> computed_lines;
   bool defines_tests = false;  // It reads like a test file, whatever its name.
-
-  static auto fields(auto& self) {
-    return std::tie(self.targets, self.guesses, self.unresolved, self.computed_lines,
-                    self.defines_tests);
-  }
 };
 
 // A literal such as "docs/*.md", which files that do not exist yet may fit.

@@ -20,10 +20,27 @@ void for_each_word(ByteReader& reader, const auto& visit) {
   }
 }
 
+// The bits of `range` in the word at `index`, which it must reach into.
+uint64_t bits_of(LineRange range, size_t index) {
+  const uint64_t from_first =
+      index == range.first / 64 ? UINT64_MAX << range.first % 64 : UINT64_MAX;
+  return index == range.last / 64 ? from_first & UINT64_MAX >> (63 - range.last % 64) : from_first;
+}
+
 }  // namespace
 
+LineSet LineSet::unpacked(std::string_view packed) {
+  LineSet lines;
+  lines.add_packed(packed);
+  return lines;
+}
+
 void LineSet::add(LineRange range) {
-  for (uint32_t line = range.first; line <= std::min(range.last, highest_line); ++line) add(line);
+  range.last = std::min(range.last, highest_line);
+  if (range.first > range.last) return;
+  for (size_t index = range.last / 64 + 1; index-- > range.first / 64;) {
+    add_word(index, bits_of(range, index));
+  }
 }
 
 void LineSet::add(const LineSet& other) {
@@ -40,8 +57,9 @@ bool LineSet::holds(uint32_t line) const {
 }
 
 bool LineSet::overlaps(LineRange range) const {
-  for (uint32_t line = range.first; line <= range.last && line / 64 < words_.size(); ++line) {
-    if (holds(line)) return true;
+  const size_t end = std::min<size_t>(range.last / 64 + 1, words_.size());
+  for (size_t index = range.first / 64; index < end; ++index) {
+    if ((words_[index] & bits_of(range, index)) != 0) return true;
   }
   return false;
 }

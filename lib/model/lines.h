@@ -31,6 +31,8 @@ class LineSet {
   LineSet() = default;
   explicit LineSet(LineRange range) { add(range); }
 
+  static LineSet unpacked(std::string_view packed);
+
   // `line` is at most highest_line.
   void add(uint32_t line) { add_word(line / 64, uint64_t{1} << (line % 64)); }
   void add(LineRange range);

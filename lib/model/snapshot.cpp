@@ -19,8 +19,8 @@ bool Snapshot::has_folder(std::string_view folder) const {
   return found != files.end() && found->path.starts_with(prefix);
 }
 
-std::optional<std::string> Snapshot::locate(const std::filesystem::path& absolute) const {
-  const std::string path = join_path("", absolute.native());
+std::optional<std::string> Snapshot::locate(const std::string& absolute) const {
+  const std::string path = join_path("", absolute);
   const std::string_view top = std::string_view(root.native()).substr(1);
   if (!is_under(path, top)) return std::nullopt;
   return join_path("", std::string_view(path).substr(top.size()));

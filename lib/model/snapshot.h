@@ -30,7 +30,7 @@ struct Snapshot {
   [[nodiscard]] bool has_folder(std::string_view folder) const;
 
   // The path from the root to an absolute path without links, if it is inside.
-  [[nodiscard]] std::optional<std::string> locate(const std::filesystem::path& absolute) const;
+  [[nodiscard]] std::optional<std::string> locate(const std::string& absolute) const;
 };
 
 }  // namespace testsift

@@ -16,15 +16,19 @@ struct Sightings {
   std::vector<std::string_view> backwards;
 };
 
-LineSet union_of(const std::vector<std::string_view>& packed_sets) {
+// Nothing for work that was not seen.
+std::optional<LineSet> union_of(const std::vector<std::string_view>& packed_sets) {
+  if (packed_sets.empty()) return std::nullopt;
   LineSet lines;
   for (const std::string_view packed : packed_sets) lines.add_packed(packed);
   return lines;
 }
 
-void add_difference(const LineSet& lines, const LineSet& without, LineSet& result) {
-  for (const uint32_t line : lines.list()) {
-    if (!without.holds(line)) result.add(line);
+void add_difference(const std::optional<LineSet>& lines, const std::optional<LineSet>& without,
+                    LineSet& result) {
+  if (!lines) return;
+  for (const uint32_t line : lines->list()) {
+    if (!without || !without->holds(line)) result.add(line);
   }
 }
 
@@ -43,9 +47,9 @@ EvidenceLog with_lasting_ids(const EvidenceLog& log, const std::set<std::string>
     known->second.add(result);
     known->second.unmeasured_children |= result.unmeasured_children;
   }
-  log.for_each([&](const EvidenceLog::Entry& entry, const char*) {
+  log.for_each([&](const EvidenceLog::Entry& entry) {
     renamed.add(keys.at(entry.test), renamed.path(log.paths()[entry.path]), entry.touch,
-                union_of({entry.packed_lines}));
+                LineSet::unpacked(entry.packed_lines));
   });
   return renamed;
 }
@@ -59,25 +63,28 @@ void compare_orders(EvidenceLog& forwards, const EvidenceLog& backwards) {
   };
 
   std::map<Work, Sightings> sightings;
-  forwards.for_each([&](const EvidenceLog::Entry& entry, const char*) {
+  forwards.for_each([&](const EvidenceLog::Entry& entry) {
     sightings[{entry.test, entry.path, entry.touch}].forwards.push_back(entry.packed_lines);
   });
-  backwards.for_each([&](const EvidenceLog::Entry& entry, const char*) {
+  backwards.for_each([&](const EvidenceLog::Entry& entry) {
     const EvidenceLog::PathKey path = forwards.path(backwards.paths()[entry.path]);
     sightings[{key_in_forwards(entry.test), path, entry.touch}].backwards.push_back(
         entry.packed_lines);
   });
 
+  // Adding to `forwards` moves the lines that the sightings point to.
+  std::vector<std::tuple<Work, std::optional<LineSet>, std::optional<LineSet>>> differences;
   for (const auto& [work, seen] : sightings) {
     if (seen.forwards == seen.backwards) continue;
+    differences.emplace_back(work, union_of(seen.forwards), union_of(seen.backwards));
+  }
+  for (const auto& [work, first, second] : differences) {
     const auto [test, path, touch] = work;
-    const LineSet first = union_of(seen.forwards);
-    const LineSet second = union_of(seen.backwards);
-    if (!seen.backwards.empty()) forwards.add(test, path, touch, second);
+    if (second) forwards.add(test, path, touch, *second);
     LineSet differing;
     add_difference(first, second, differing);
     add_difference(second, first, differing);
-    if (!differing.empty() || seen.forwards.empty() || seen.backwards.empty()) {
+    if (!differing.empty() || !first || !second) {
       const bool is_run = touch == Touch::ran || touch == Touch::prepared;
       if (test != EvidenceLog::outside_tests && !differing.empty()) {
         forwards.add(test, path, Touch::varied, differing);
@@ -112,7 +119,7 @@ void add_order_check(EvidenceLog& forwards, const EvidenceLog& backwards) {
 
 void credit_outside_reads(EvidenceLog& log) {
   std::set<std::pair<EvidenceLog::PathKey, Touch>> reads;
-  log.for_each([&](const EvidenceLog::Entry& entry, const char*) {
+  log.for_each([&](const EvidenceLog::Entry& entry) {
     if (entry.test == EvidenceLog::outside_tests && entry.touch != Touch::ran) {
       reads.emplace(entry.path, entry.touch);
     }

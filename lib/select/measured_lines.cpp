@@ -5,8 +5,7 @@
 namespace testsift {
 
 bool only_tests_ran(const EditedLines& edit, const LineEvidence& evidence) {
-  LineSet shared;
-  shared.add_packed(evidence.shared);
+  const LineSet shared = LineSet::unpacked(evidence.shared);
   LineSet tested;
   evidence.for_each_test([&](TestId, std::string_view lines) { tested.add_packed(lines); });
 

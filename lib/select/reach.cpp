@@ -138,8 +138,7 @@ bool ReachFinder::was_loaded_before_tests(NodeId file, const NodeRecord& record)
   if ((record.touched_outside & Touches::lines) == 0) return false;
   // Lines that ran in a test's set-up are shared too, but are that test's own as well.
   const LineEvidence evidence = map_->lines(file);
-  LineSet shared;
-  shared.add_packed(evidence.shared);
+  const LineSet shared = LineSet::unpacked(evidence.shared);
   const uint32_t first = shared.list().at(0);
   return evidence.tests_that_ran(LineSet(LineRange{first, first})).empty();
 }

@@ -76,8 +76,7 @@ void sort_by_reuse(std::span<const Sharer> sharers, const ImpactMap& map,
 
 SharingFindings find_sharing(const ImpactMap& map, const ReachFinder& finder, NodeId file,
                              std::span<const Function> edited, std::span<const TestId> runners) {
-  LineSet shared_lines;
-  shared_lines.add_packed(map.lines(file).shared);
+  const LineSet shared_lines = LineSet::unpacked(map.lines(file).shared);
   for (const Function& function : edited) {
     if (!shared_lines.overlaps(function.body)) continue;
     return {fmt::format("{} ran outside any test, or in set-up", function.name)};

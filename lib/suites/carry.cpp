@@ -44,7 +44,7 @@ EvidenceLog copy_log(const EvidenceLog& log, const TestFilter& keeps, const Test
     keys[test] = copy.test(log.tests()[test]);
     copy.results[keys[test]] = result;
   }
-  log.for_each([&](const EvidenceLog::Entry& entry, const char*) {
+  log.for_each([&](const EvidenceLog::Entry& entry) {
     const auto kept = keys.find(entry.test);
     if (kept == keys.end() && entry.touch != Touch::varied) return;
     // A rerun of a few tests may not vary as the whole suite did, so such a mark is never dropped.
@@ -53,8 +53,7 @@ EvidenceLog copy_log(const EvidenceLog& log, const TestFilter& keeps, const Test
                      : exists(id)       ? copy.test(id)
                                         : EvidenceLog::outside_tests;
     const std::string& path = log.paths()[entry.path];
-    LineSet lines;
-    lines.add_packed(entry.packed_lines);
+    LineSet lines = LineSet::unpacked(entry.packed_lines);
     if (const auto moved = moves.find(path); moved != moves.end())
       lines = moved->second.apply(lines);
     copy.add(key, copy.path(path),

@@ -25,7 +25,7 @@ LinesByPath lines_run_by_tests(const Evidence& evidence, const fs::path& root) {
   LinesByPath lines;
   const std::string prefix = root.native() + '/';
   for (const EvidenceLog& log : evidence.logs) {
-    log.for_each([&](const EvidenceLog::Entry& entry, const char*) {
+    log.for_each([&](const EvidenceLog::Entry& entry) {
       if (entry.test == EvidenceLog::outside_tests) return;
       const std::string& path = log.paths()[entry.path];
       lines[path.substr(path.starts_with(prefix) ? prefix.size() : 0)].add_packed(
@@ -40,11 +40,10 @@ LinesByPath lines_run_by_tests(const Evidence& evidence, const fs::path& root) {
 // the earlier tests that alone ran some unshared line which has now run again.
 std::set<std::string> sole_earlier_users(const EvidenceLog& earlier, const LinesByPath& run_now) {
   std::map<std::pair<EvidenceLog::PathKey, uint32_t>, EvidenceLog::TestKey> sole_user;
-  earlier.for_each([&](const EvidenceLog::Entry& entry, const char*) {
+  earlier.for_each([&](const EvidenceLog::Entry& entry) {
     const auto again = run_now.find(earlier.paths()[entry.path]);
     if (again == run_now.end() || !again->second.overlaps_packed(entry.packed_lines)) return;
-    LineSet lines;
-    lines.add_packed(entry.packed_lines);
+    const LineSet lines = LineSet::unpacked(entry.packed_lines);
     for (const uint32_t line : lines.list()) {
       if (!again->second.holds(line)) continue;
       EvidenceLog::TestKey& user =

@@ -24,9 +24,8 @@ inline EvidenceLog log_of(std::string_view journal) {
 inline Texts touches_in(const EvidenceLog& log) {
   constexpr std::array names = {"ran", "prepared", "loaded", "opened", "listed", "varied"};
   Texts texts;
-  log.for_each([&](const EvidenceLog::Entry& entry, const char*) {
-    LineSet lines;
-    lines.add_packed(entry.packed_lines);
+  log.for_each([&](const EvidenceLog::Entry& entry) {
+    const LineSet lines = LineSet::unpacked(entry.packed_lines);
     const std::string& test = log.tests()[entry.test];
     texts.emplace(trim(fmt::format("{} {} {} {}", test.empty() ? "outside" : test,
                                    names[static_cast<size_t>(entry.touch)], log.paths()[entry.path],

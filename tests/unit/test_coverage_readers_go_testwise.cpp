@@ -33,12 +33,11 @@ class Reading : public testing::Test {
     const std::vector<Evidence> sources = source.reader->read({source.path, snapshot_, {}});
     for (const EvidenceLog& log : sources.at(0).logs) {
       for (const auto& [test, result] : log.results) results[log.tests()[test]] = result;
-      log.for_each([&](const EvidenceLog::Entry& entry, const char*) {
+      log.for_each([&](const EvidenceLog::Entry& entry) {
         const fs::path path = log.paths()[entry.path];
         std::string text =
             log.tests()[entry.test] + " " + path.lexically_proximate(snapshot_.root).string();
-        LineSet lines;
-        lines.add_packed(entry.packed_lines);
+        const LineSet lines = LineSet::unpacked(entry.packed_lines);
         for (const uint32_t line : lines.list()) text += " " + std::to_string(line);
         touches.insert(text);
       });

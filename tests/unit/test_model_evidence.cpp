@@ -7,7 +7,7 @@
 
 namespace testsift {
 
-TEST(EvidenceLog, KeepsEveryDistinctTouchAndFewRepeats) {
+TEST(EvidenceLog, KeepsEveryDistinctTouch) {
   using Key = std::tuple<uint32_t, uint32_t, std::string>;
   for (uint32_t seed = 0; seed < 3; ++seed) {
     std::mt19937 random(seed);
@@ -16,19 +16,28 @@ TEST(EvidenceLog, KeepsEveryDistinctTouchAndFewRepeats) {
     constexpr size_t attempts = 50'000;
     for (size_t i = 0; i < attempts; ++i) {
       LineSet lines;
-      lines.add(1 + random() % 2 * 500);
+      if (random() % 8 != 0) lines.add(1 + random() % (seed * 300 + 2) * 7);
       const Key key(random() % 20, random() % 20, lines.packed());
       log.add(std::get<0>(key), std::get<1>(key), Touch::ran, lines);
       added.insert(key);
     }
-    std::multiset<Key> kept;
-    log.for_each([&](const EvidenceLog::Entry& entry, const char* address) {
-      EXPECT_EQ(EvidenceLog::entry_at(address).packed_lines, entry.packed_lines);
+    std::set<Key> kept;
+    log.for_each([&](const EvidenceLog::Entry& entry) {
       kept.emplace(entry.test, entry.path, entry.packed_lines);
     });
-    EXPECT_EQ(std::set(kept.begin(), kept.end()), added);
-    EXPECT_LT(kept.size(), attempts / 3);
+    EXPECT_EQ(kept, added);
   }
+}
+
+TEST(EvidenceLog, DropsWhatEveryReportRepeats) {
+  EvidenceLog log;
+  for (uint32_t test = 1; test <= 100; ++test) {
+    log.add(EvidenceLog::outside_tests, 0, Touch::ran, LineSet({1, 3}));
+    log.add(test, 0, Touch::ran, LineSet({5, 6}));
+  }
+  size_t count = 0;
+  log.for_each([&](const EvidenceLog::Entry&) { ++count; });
+  EXPECT_EQ(count, 101);
 }
 
 }  // namespace testsift

@@ -27,8 +27,7 @@ TEST(LineSet, AgreesWithAPlainSet) {
     std::mt19937 random(seed);
     const RandomLines one(random);
     const RandomLines other(random);
-    LineSet unpacked;
-    unpacked.add_packed(one.lines.packed());
+    const LineSet unpacked = LineSet::unpacked(one.lines.packed());
     EXPECT_EQ(unpacked.list(), std::vector(one.truth.begin(), one.truth.end())) << seed;
     EXPECT_EQ(unpacked.last(), one.truth.empty() ? 0 : *one.truth.rbegin()) << seed;
 
@@ -36,6 +35,19 @@ TEST(LineSet, AgreesWithAPlainSet) {
         std::ranges::any_of(one.truth, [&](uint32_t line) { return other.truth.contains(line); });
     EXPECT_EQ(one.lines.overlaps(other.lines), overlap) << seed;
     EXPECT_EQ(one.lines.overlaps_packed(other.lines.packed()), overlap) << seed;
+  }
+}
+
+TEST(LineSet, RangesAgreeWithTheirLines) {
+  for (uint32_t seed = 0; seed < 300; ++seed) {
+    std::mt19937 random(seed);
+    const RandomLines other(random);
+    const LineRange range{static_cast<uint32_t>(random() % 200),
+                          static_cast<uint32_t>(random() % 260)};
+    LineSet one_by_one;
+    for (uint32_t line = range.first; line <= range.last; ++line) one_by_one.add(line);
+    EXPECT_EQ(LineSet(range).list(), one_by_one.list()) << seed;
+    EXPECT_EQ(other.lines.overlaps(range), other.lines.overlaps(one_by_one)) << seed;
   }
 }
 

@@ -90,7 +90,7 @@ TEST(Strace, TiesARealCommandToWhatItUsed) {
   EvidenceLog log;
   add_file_uses(parse_strace(read_file(root / "log"), root).all_files(), root, log.test("t"), log);
   std::map<Touch, Paths> touched;
-  log.for_each([&](const EvidenceLog::Entry& entry, const char*) {
+  log.for_each([&](const EvidenceLog::Entry& entry) {
     touched[entry.touch].insert(fs::relative(log.paths()[entry.path], root));
   });
   EXPECT_EQ(touched[Touch::opened], Paths{"data/a b.txt"});
