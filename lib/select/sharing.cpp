@@ -44,9 +44,10 @@ std::vector<Sharer> possible_callers(const ImpactMap& map, const ReachFinder& fi
     if (!sharer.calls_given_code) files.push_back(sharer.file);
   }
   sort_distinct(files);
-  const std::vector<NodeId> importers = finder.importers_among(file, files);
+  std::vector<NodeId> importers = finder.importers_among(file, files);
+  std::ranges::sort(importers);
   std::erase_if(sharers, [&](const Sharer& sharer) {
-    return !sharer.calls_given_code && !holds(importers, sharer.file);
+    return !sharer.calls_given_code && !std::ranges::binary_search(importers, sharer.file);
   });
   return sharers;
 }
@@ -72,41 +73,55 @@ void sort_by_reuse(std::span<const Sharer> sharers, const ImpactMap& map,
   sort_distinct(findings.keepers);
 }
 
-}  // namespace
-
-SharingFindings find_sharing(const ImpactMap& map, const ReachFinder& finder, NodeId file,
-                             std::span<const Function> edited, std::span<const TestId> runners) {
-  const LineSet shared_lines = LineSet::unpacked(map.lines(file).shared);
+std::optional<std::string> find_run_outside_tests(const LineEvidence& evidence,
+                                                  std::span<const Function> edited) {
+  const LineSet shared_lines = LineSet::unpacked(evidence.shared);
   for (const Function& function : edited) {
-    if (!shared_lines.overlaps(function.body)) continue;
-    return {fmt::format("{} ran outside any test, or in set-up", function.name)};
+    if (shared_lines.overlaps(function.body)) {
+      return fmt::format("{} ran outside any test, or in set-up", function.name);
+    }
   }
-  const auto is_isolated = [&](uint32_t batch) { return map.header().batches.at(batch).isolated; };
-  if (std::ranges::all_of(map.node(file).measured_by, is_isolated)) return {};
+  return std::nullopt;
+}
 
-  SharingFindings findings;
-  sort_by_reuse(possible_callers(map, finder, file, runners), map, findings);
-
-  const auto signed_function = std::ranges::find_if(
-      edited, [](const Function& function) { return function.sharing != Sharing::none; });
-  if (signed_function != edited.end()) {
-    findings.cause =
-        fmt::format("{} {}", signed_function->name, describe(signed_function->sharing));
-    return findings;
+std::optional<std::string> find_sign(std::span<const Function> edited) {
+  for (const Function& function : edited) {
+    if (function.sharing != Sharing::none) {
+      return fmt::format("{} {}", function.name, describe(function.sharing));
+    }
   }
-  if (runners.empty()) return findings;
+  return std::nullopt;
+}
 
+std::optional<std::string> find_handing(const ImpactMap& map, const ReachFinder& finder,
+                                        NodeId file, std::span<const Function> edited) {
   for (const Function& function : edited) {
     const std::string_view name =
         std::string_view(function.name).substr(function.name.rfind('.') + 1);
     if (const std::optional<NodeId> holder = finder.importer_handing(file, name)) {
-      findings.cause = fmt::format("{} hands {} to code that may keep its results",
-                                   map.path(*holder), function.name);
-      return findings;
+      return fmt::format("{} hands {} to code that may keep its results", map.path(*holder),
+                         function.name);
     }
   }
+  return std::nullopt;
+}
 
-  if (findings.cause) return findings;
+}  // namespace
+
+SharingFindings find_sharing(const ImpactMap& map, const ReachFinder& finder, NodeId file,
+                             std::span<const Function> edited, std::span<const TestId> runners) {
+  SharingFindings findings;
+  const auto is_isolated = [&](uint32_t batch) { return map.header().batches.at(batch).isolated; };
+  const bool may_pass_on = !std::ranges::all_of(map.node(file).measured_by, is_isolated);
+  // Code that is given the function may lie outside the file's reach, so it counts in any case.
+  if (may_pass_on) sort_by_reuse(possible_callers(map, finder, file, runners), map, findings);
+
+  std::optional<std::string> cause = find_run_outside_tests(map.lines(file), edited);
+  if (!cause && may_pass_on) cause = find_sign(edited);
+  if (!cause && may_pass_on && !runners.empty()) cause = find_handing(map, finder, file, edited);
+  if (cause) findings.cause = std::move(cause);
+  if (findings.cause || !may_pass_on || runners.empty()) return findings;
+
   for (const NodeId keeper : finder.importers_among(file, map.header().unmeasured_sharers)) {
     if (may_have_called(map, keeper, runners)) findings.keepers.push_back(keeper);
   }

@@ -82,6 +82,13 @@ NARROW = {
         TAX: f"{RATE}KEPT = rate()\n",
         "tests/test_a.py": suite("from shop.tax import *", "rate()", "KEPT == 111"),
     },
+    "run on import, and kept by a stranger": {
+        TAX: f"{RATE}FIRST = rate()\n",
+        "src/memo.py": "KEPT = {}\ndef memo(key, load=None):\n"
+        "    if key not in KEPT:\n        KEPT[key] = load()\n    return KEPT[key]\n",
+        "tests/test_a.py": suite("from memo import memo\nfrom shop.tax import *", "memo(1, rate)"),
+        "tests/test_b.py": suite("from memo import memo", "memo(1) == 111"),
+    },
     "resolve_name": CONSTANT
     | {
         "tests/test_b.py": suite(
