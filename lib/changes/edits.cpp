@@ -4,6 +4,7 @@
 
 #include "lib/base/lists.h"
 #include "lib/base/parallel.h"
+#include "lib/select/decide.h"
 #include "lib/source/facts.h"
 
 namespace testsift {
@@ -73,11 +74,13 @@ void compare(const Comparison& comparison, const Texts& texts, const Repository&
 }
 
 // Settles what modes and ids alone can, and returns the work that is left.
-std::optional<Comparison> plan(Change& change, const PathHistory& history, const ImpactMap& map) {
+std::optional<Comparison> plan(Change& change, const PathHistory& history, const ImpactMap& map,
+                               Detail detail) {
   const FileVersion measured = map.version(*change.file);
   Edit& edit = change.edit;
   Comparison comparison{&change};
-  bool is_comparable = measured.is_file() && !measured.blob.empty() && !history.is_named;
+  bool is_comparable =
+      measured.is_file() && !measured.blob.empty() && !history.is_named && detail != Detail::paths;
   for (const FileVersion& version : history.versions) {
     is_comparable &= version.is_file();
     edit.mode_changed |= version.exists() && version.mode != measured.mode;
@@ -90,7 +93,10 @@ std::optional<Comparison> plan(Change& change, const PathHistory& history, const
   comparison.outline = map.outline(*change.file);
   if (comparison.outline.parse != Parse::no_grammar) {
     comparison.current_blob = history.versions.back().blob;
-    comparison.statements_cell = map.statements_cell(*change.file);
+    // Python's statements serve only to follow names.
+    if (detail == Detail::names || change.family != Family::python) {
+      comparison.statements_cell = map.statements_cell(*change.file);
+    }
     if (is_comparable && map.header().facts_version == facts_version) return comparison;
     edit.kind = std::max(edit.kind, EditKind::throughout);
     return std::nullopt;
@@ -119,14 +125,16 @@ std::vector<Change> list_changes(const ChangeSet& changes) {
 }
 
 std::vector<Change> describe_changes(const ChangeSet& changes, const Repository& repository,
-                                     const ImpactMap& map) {
+                                     const ImpactMap& map, const Rules& rules) {
   std::vector<Change> described = list_changes(changes);
+  const Detail detail = detail_needed(described, map, rules);
   std::vector<Comparison> comparisons;
   for (Change& change : described) {
     change.file = map.find_file(change.path);
     if (!change.file) {
       change.edit.kind = std::max(change.edit.kind, EditKind::added);
-    } else if (std::optional<Comparison> comparison = plan(change, changes.at(change.path), map)) {
+    } else if (std::optional<Comparison> comparison =
+                   plan(change, changes.at(change.path), map, detail)) {
       comparisons.push_back(std::move(*comparison));
     }
   }

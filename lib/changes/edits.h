@@ -13,6 +13,6 @@ std::vector<Change> list_changes(const ChangeSet& changes);
 
 // Reads and parses the changed files, to learn how each differs from its measured version.
 std::vector<Change> describe_changes(const ChangeSet& changes, const Repository& repository,
-                                     const ImpactMap& map);
+                                     const ImpactMap& map, const Rules& rules);
 
 }  // namespace testsift

@@ -47,10 +47,11 @@ void OwnOutputs::remove_from(ChangeSet& changes) const {
 
 void OwnOutputs::remove_inputs_from(ChangeSet& changes, const ImpactMap& map) const {
   if (changes.empty()) return;
-  for (const std::string_view input : map.own_inputs()) {
-    const auto change = changes.find(std::string(input));
-    if (change != changes.end() && !change->second.is_named) changes.erase(change);
-  }
+  const std::vector<std::string_view> inputs = map.own_inputs();  // Sorted.
+  std::erase_if(changes, [&](const auto& change) {
+    return !change.second.is_named &&
+           std::ranges::binary_search(inputs, std::string_view(change.first));
+  });
 
   const auto config = changes.find(rules_->config_path);
   const std::optional<NodeId> measured = map.find_file(rules_->config_path);

@@ -147,7 +147,7 @@ Verdict select_tests(const Repository& repository, Rules rules, const SelectRequ
   try {
     add_dirty_at_build(changes, *map);
     own_outputs.remove_inputs_from(changes, *map);
-    std::vector<Change> described = describe_changes(changes, repository, *map);
+    std::vector<Change> described = describe_changes(changes, repository, *map, rules);
     find_arrivals(described, changes, repository, *map, rules);
     return decide(described, *map, rules, options);
   } catch (const UnusableMap& error) {

@@ -56,8 +56,6 @@ class Decision {
         suite_has_change_(rules.suites.size()) {}
 
   Verdict make() {
-    if (changes_.size() > most_changes_walked_apart && rules_.suites.empty())
-      finder_.remember_walks();
     for (const Change& change : changes_) {
       if (!change.is_drift) take(change);
     }
@@ -76,8 +74,10 @@ class Decision {
 
  private:
   void take(const Change& change) {
-    const Ruling ruling = judge(change, map_, rules_, finder_,
-                                changes_.size() > most_changes_walked_apart ? nullptr : &names_);
+    const bool is_sweeping = changes_.size() > most_changes_walked_apart;
+    // A gap that a walk meets runs these suites whole, so only they can share walks.
+    if (is_sweeping) finder_.remember_walks_in(walked_[graph_.affected_by(change.path, false)]);
+    const Ruling ruling = judge(change, map_, rules_, finder_, is_sweeping ? nullptr : &names_);
     selection_.add(ruling.haul, ruling.code, change.family);
     const Reason reason{ruling.code, change.path, ruling.detail};
     verdict_.changes.push_back({reason, change.edit.kind, change.is_drift,
@@ -140,10 +140,12 @@ class Decision {
     for (const Change& change : changes_) {
       if (!change.exists()) gone.insert(change.path);
     }
+    std::set<std::string_view> packages;
     for (const Change& change : changes_) {
       if (change.exists()) continue;
       selection_.mark_deleted(change.path);
-      if (change.family == Family::go && !package_survives(change, gone)) {
+      if (change.family == Family::go && packages.insert(folder_of(change.path)).second &&
+          !package_survives(change, gone)) {
         selection_.mark_deleted(container_for(change.path, change.family));
       }
     }
@@ -237,6 +239,7 @@ class Decision {
   const Rules& rules_;
   const DecideOptions& options_;
   ReachFinder finder_;
+  std::map<SuiteList, std::vector<bool>> walked_;
   NameContext names_;
   SuiteGraph graph_;
   Selection selection_;
@@ -247,6 +250,16 @@ class Decision {
 };
 
 }  // namespace
+
+Detail detail_needed(std::span<const Change> changes, const ImpactMap& map, const Rules& rules) {
+  if (changes.size() <= most_changes_walked_apart) return Detail::names;
+  const SuiteGraph graph(map, rules);
+  const auto runs_everything = [&](const Change& change) {
+    return why_always_run(rules, change.path) &&
+           graph.affected_by(change.path, true).size() == rules.suites.size();
+  };
+  return std::ranges::any_of(changes, runs_everything) ? Detail::paths : Detail::lines;
+}
 
 Verdict decide(std::span<const Change> changes, const ImpactMap& map, const Rules& rules,
                const DecideOptions& options) {

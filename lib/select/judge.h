@@ -1,6 +1,7 @@
 // The table of edits: what one change selects. docs/safety.md has it in words.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "lib/select/change.h"
@@ -16,6 +17,9 @@ struct Ruling {
   std::string detail;
   Haul haul;  // If the code runs a suite whole, this still holds the known tests of other suites.
 };
+
+// Nothing unless any change to the path runs its suites whole.
+std::optional<std::string> why_always_run(const Rules& rules, std::string_view path);
 
 // With no `names`, edits are not narrowed by them.
 Ruling judge(const Change& change, const ImpactMap& map, const Rules& rules, ReachFinder& finder,

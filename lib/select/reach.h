@@ -93,8 +93,11 @@ class ReachFinder {
   void for_each_importer(NodeId file, std::vector<bool>& seen,
                          const std::function<void(NodeId, const NodeRecord&)>& visit) const;
 
-  // From now on, `add_reach` skips what an earlier call has walked.
-  void remember_walks() { walked_.emplace(map_->header().node_count); }
+  // From now on, `add_reach` skips the nodes in `walked`, and adds those that it walks.
+  void remember_walks_in(std::vector<bool>& walked) {
+    walked.resize(map_->header().node_count);
+    walked_ = &walked;
+  }
 
  private:
   // The least sure kind of edge that a walk follows.
@@ -116,7 +119,7 @@ class ReachFinder {
 
   const ImpactMap* map_;
   const Rules* rules_;
-  std::optional<std::vector<bool>> walked_;
+  std::vector<bool>* walked_ = nullptr;
 };
 
 }  // namespace testsift

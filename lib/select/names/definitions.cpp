@@ -37,7 +37,7 @@ void Trail::change_statement(Place place) {
     if (statement.form == Form::function) {
       change_lines({file.id, index}, file.body_of(index), Timing::outside_tests);
       // Its decorators may now give a test other parameters.
-      if (statement.is(Trait::fixture) || file.code.name_of(index).starts_with("test") ||
+      if (statement.is(Trait::fixture) || is_test_name(file.code.name_of(index)) ||
           file.code.mentions(index, "parametrize")) {
         select_by_function(file, index);
       }
@@ -51,7 +51,7 @@ bool Trail::change_effects(const SourceFile& file, const Statements& version, ui
   const Effects effects = effects_.effects_of(file, version, statement);
   if (effects.is_unknown) return false;
   for (const Place writer : effects.writers) change_what_is_stored(writer, Timing::always, true);
-  if (has_callee(version[statement]) && !version.name_of(statement).starts_with("test")) {
+  if (has_callee(version[statement]) && !is_test_name(version.name_of(statement))) {
     change_arguments(file, version, statement);
   }
   return true;
@@ -94,8 +94,7 @@ void Trail::change_bindings(Place place, Uses uses, Timing timing) {
       change_signature(file.id, name);
       other_notes.insert(place);  // Code that reads notes reads signatures too.
       // A decorator may mark the method, or answer a call without entering it.
-      if (has_callee(statement) && !name.starts_with("test"))
-        change_class_member({file.id, owner}, name);
+      if (has_callee(statement) && !is_test_name(name)) change_class_member({file.id, owner}, name);
     } else {
       change_class_member({file.id, owner}, name);
     }

@@ -41,7 +41,7 @@ std::optional<std::vector<Place>> EffectFinder::resolve(const SourceFile& file,
     return owner != 0 && owner != version.class_around(statement);
   });
   const bool is_in_marks =
-      version[statement].form == Form::function && version.name_of(statement).starts_with("test");
+      version[statement].form == Form::function && is_test_name(version.name_of(statement));
   // The call that gave the value is judged by itself.
   if (is_in_marks && root == "()") return std::vector<Place>();
   if (bindings.empty()) return std::nullopt;

@@ -15,6 +15,10 @@ bool is_dunder(std::string_view name) {
   return name.starts_with("__") && name.ends_with("__");
 }
 
+bool is_test_name(std::string_view name) {
+  return name.starts_with("test");
+}
+
 bool writes_state(const Function& function) {
   return function.sharing == Sharing::writes_state && !function.writes_to_closure_only;
 }

@@ -32,6 +32,7 @@ struct Site {
 };
 
 bool is_dunder(std::string_view name);
+bool is_test_name(std::string_view name);     // Of a function, as pytest has it by default.
 bool writes_state(const Function& function);  // Other than its closure's.
 bool calls_something(const SourceStatement& statement);
 bool has_callee(const SourceStatement& statement);

@@ -54,7 +54,7 @@ bool is_read_by_pytest(const SourceFile& file, std::string_view name) {
 bool is_test(const EditedStatement& edited) {
   const SourceStatement& statement = edited.version[edited.index];
   return statement.form == Form::function && !statement.is(Trait::fixture) &&
-         edited.version.name_of(edited.index).starts_with("test");
+         is_test_name(edited.version.name_of(edited.index));
 }
 
 std::optional<std::string> judge_in_test_file(const EditedStatement& edited, const SourceFile& file,
