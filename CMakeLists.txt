@@ -29,6 +29,7 @@ find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(md REQUIRED IMPORTED_TARGET libmd)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 include(cmake/Embed.cmake)
 include(cmake/Grammars.cmake)
@@ -49,6 +50,7 @@ function(add_job name folder)
 endfunction()
 
 add_job(base lib/base fmt::fmt tsl::robin_map PkgConfig::xxhash Threads::Threads)
+target_link_libraries(base PRIVATE PkgConfig::utf8proc)
 add_job(model lib/model base)
 add_job(source lib/source model tree_sitter nlohmann_json::nlohmann_json simdjson::simdjson
         tomlplusplus::tomlplusplus)

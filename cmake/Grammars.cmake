@@ -28,6 +28,12 @@ foreach(grammar go java javascript python ruby rust typescript/typescript typesc
   target_sources(tree_sitter PRIVATE ${sources})
 endforeach()
 
+# lib/source/parser_heap.cpp gives these their memory, and ends too long a parse by an exception.
+get_target_property(allocating tree_sitter SOURCES)
+list(FILTER allocating INCLUDE REGEX "/(lib|scanner)\\.c$")
+set_source_files_properties(${allocating} PROPERTIES COMPILE_OPTIONS
+  "-funwind-tables;-Dmalloc=parser_malloc;-Dcalloc=parser_calloc;-Drealloc=parser_realloc;-Dfree=parser_free")
+
 # These two can overrun the buffer for their state. lib/source/syntax.cpp calls them with a check.
 foreach(grammar python ruby)
   set_source_files_properties("${grammar_home}/node_modules/tree-sitter-${grammar}/src/scanner.c"

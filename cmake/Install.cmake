@@ -1,8 +1,8 @@
 # The three ways to link the program's objects, and what `cmake --install` puts around them.
 include(GNUInstallDirs)
 
-# Loading these five takes a sixth of the start-up, so they are linked in where archives exist.
-foreach(library IN ITEMS md pugixml sqlite3 xxhash z)
+# Loading these takes a sixth of the start-up, so they are linked in where archives exist.
+foreach(library IN ITEMS md pugixml sqlite3 utf8proc xxhash z)
   find_library(${library}_archive "lib${library}.a")
   if(${library}_archive)
     list(APPEND archives "${${library}_archive}")

@@ -13,6 +13,10 @@ bool is_utf16(std::string_view bytes);
 // Converts text that starts with such a mark. Throws Failure, naming `label`, if it is broken.
 std::string utf16_to_utf8(std::string_view bytes, std::string_view label);
 
+// A file's text however it was saved: not in UTF-16, and with no byte order mark or CRLF. Broken
+// UTF-16 ends where it breaks.
+std::string plain_text(std::string_view bytes);
+
 // With padding.
 std::string base64(std::span<const uint8_t> bytes);
 

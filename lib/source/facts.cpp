@@ -16,28 +16,17 @@ namespace {
 // Longer files are generated. They get no outline, and only this much is searched for imports.
 constexpr size_t longest_source = size_t{4} << 20;
 
-// A script may hold a few NUL bytes in its strings. With more it is UTF-16, or a video named `.ts`.
+// A script may hold a few NUL bytes in its strings. With more it is binary, like a video named
+// `.ts`.
 constexpr ptrdiff_t most_nul_bytes = 64;
 
 uint32_t count_lines(std::string_view text) {
   return std::ranges::count(text, '\n') + (text.empty() || text.ends_with('\n') ? 0 : 1);
 }
 
-// Drops a byte order mark and the CR of each CRLF, so that a blob and its checkout read the same.
-std::string with_plain_line_ends(std::string_view text) {
-  text = without_utf8_mark(text);
-  std::string plain;
-  plain.reserve(text.size());
-  for (size_t end = 0; (end = text.find("\r\n")) != std::string_view::npos;) {
-    plain += text.substr(0, end);
-    text.remove_prefix(end + 1);
-  }
-  return plain += text;
-}
-
 // Most languages end a line at a lone CR, where git and the grammars do not. Some refuse a file
 // that is not UTF-8, even if the fault is in a comment.
-bool is_plain_text(std::string_view text) {
+bool is_plain_utf8(std::string_view text) {
   return !contains(text, "\r") && text.find('\0') == std::string_view::npos &&
          simdjson::validate_utf8(text.data(), text.size());
 }
@@ -51,16 +40,30 @@ void mark_closure_writers(SourceFacts& facts) {
   }
 }
 
-SourceFacts parse(const Language& language, std::string_view whole_text, WantedFacts wanted) {
-  std::string text = with_plain_line_ends(whole_text.substr(0, longest_source));
+// Where imports may have gone unread, the file may import anything.
+void add_unknown_import(SourceFacts& facts) {
+  facts.imports.push_back({Import::Kind::computed, "", 1});
+}
+
+// Or a comment would hide the imports after it.
+void end_lines_at_lone_cr(std::string& text) {
+  std::ranges::replace(text, '\r', '\n');
+}
+
+SourceFacts parse(const Language& language, std::string_view bytes, WantedFacts wanted) {
+  std::string text = plain_text(bytes.substr(0, longest_source));
   SourceFacts facts{.outline = {.parse = Parse::failed}};
   if (std::ranges::count(text, '\0') > most_nul_bytes) return facts;
 
-  const bool is_plain = is_plain_text(text);
-  std::ranges::replace(text, '\r', '\n');  // Or a comment would hide the imports after it.
+  const bool is_whole = bytes.size() <= longest_source;
+  const bool is_plain = !is_utf16(bytes) && is_plain_utf8(text);
+  end_lines_at_lone_cr(text);
   const SyntaxTree tree(language.grammar(), text);
-  if (language.imports && wanted.imports) facts.imports = language.imports(text, tree.root());
-  if (whole_text.size() <= longest_source && is_plain && !tree.has_error()) {
+  if (wanted.imports) {
+    facts.imports = language.imports(text, tree.root());
+    if (!tree.root() || (!is_whole && !language.imports_come_first)) add_unknown_import(facts);
+  }
+  if (is_whole && is_plain && !tree.has_error()) {
     facts.outline = outline_of(tree.root(), language.outline_rules());
   }
   if (wanted.statements && language.statements && facts.outline.parse == Parse::parsed) {
@@ -87,8 +90,10 @@ SourceFacts read_facts(std::string_view path, std::string_view text, WantedFacts
   if (const Language* language = language_of(path)) {
     if (language->grammar) {
       facts = parse(*language, text, wanted);
-    } else if (language->imports) {
-      facts.imports = language->imports(text, Node({}, text));
+    } else if (wanted.imports) {
+      std::string plain = plain_text(text);
+      end_lines_at_lone_cr(plain);
+      facts.imports = language->imports(plain, Node({}, plain));
     }
   }
   facts.outline.line_count = count_lines(text);

@@ -12,7 +12,7 @@
 namespace testsift {
 
 // Raise this whenever the same text would give other facts, so that stored ones are not reused.
-inline constexpr uint32_t facts_version = 4;
+inline constexpr uint32_t facts_version = 5;
 
 struct SourceFacts {
   Outline outline;

@@ -18,8 +18,9 @@ struct Language {
   std::string_view name;
   Family family = Family::none;
   std::vector<std::string_view> extensions;
-  // The root may hold syntax errors, and is null if the language has no grammar.
+  // The root may hold syntax errors, and is null if there is no grammar or the parser gave up.
   std::vector<Import> (*imports)(std::string_view text, Node root) = nullptr;
+  bool imports_come_first = false;  // None follows a declaration.
   const TSLanguage* (*grammar)() = nullptr;
   const OutlineRules& (*outline_rules)() = nullptr;
   // Only where a recording's lines are exact enough to select by blocks.

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
+
+#include "lib/source/parser_heap.h"
 
 namespace {
 
@@ -39,6 +40,54 @@ unsigned tree_sitter_ruby_external_scanner_serialize(void* scanner, char* buffer
 }
 
 namespace testsift {
+namespace {
+
+// Work is counted and not timed, so that a text gives the same facts on every machine. A unit is a
+// byte allocated, and takes about a nanosecond. Code costs under 1,000 a byte, but for long runs of
+// comments in Python, which are read again at each line.
+constexpr int64_t base_budget = 400'000'000;
+constexpr int64_t budget_per_byte = 2'000;
+constexpr int64_t largest_budget = 4'000'000'000;
+constexpr int64_t cost_per_byte_read = 8;
+constexpr int64_t cost_per_progress_report = 10'000;  // It comes every 100 steps.
+
+// Only generated code nests deeper. The limit bounds the cost of following paths from each level.
+constexpr uint32_t deepest_nesting = 1000;
+
+struct Reading {
+  std::string_view source;
+  ParserHeap& heap;
+};
+
+// Small pieces show how often the lexer goes back.
+const char* read_piece(void* payload, uint32_t start, TSPoint /*position*/, uint32_t* size) {
+  const auto& [source, heap] = *static_cast<const Reading*>(payload);
+  const std::string_view piece = source.substr(std::min<size_t>(start, source.size()), 1024);
+  *size = piece.size();
+  heap.charge(cost_per_byte_read * *size);
+  return piece.data();
+}
+
+bool note_progress(TSParseState* state) {
+  auto& heap = *static_cast<ParserHeap*>(state->payload);
+  heap.charge(cost_per_progress_report);
+  heap.check_budget();
+  return false;
+}
+
+bool is_too_deep(Node root) {
+  uint32_t depth = 0;
+  bool is_found = false;
+  root.walk(
+      [&](Node node) {
+        is_found |= ++depth > deepest_nesting;
+        return !is_found && depth + ts_node_descendant_count(node.raw()) > deepest_nesting;
+      },
+      [&] { --depth; });
+  return is_found;
+}
+
+}  // namespace
 
 std::string_view Node::text() const {
   if (!*this) return {};
@@ -75,13 +124,28 @@ Node Node::named_child(uint32_t index) const {
   return {};
 }
 
-SyntaxTree::SyntaxTree(const TSLanguage* grammar, std::string_view source) : source_(source) {
-  thread_local const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(),
-                                                                           ts_parser_delete);
-  ts_parser_set_language(parser.get(), grammar);
+SyntaxTree::SyntaxTree(const TSLanguage* grammar, std::string_view source)
+    : heap_(std::make_unique<ParserHeap>(
+          std::min(base_budget + budget_per_byte * std::ssize(source), largest_budget))) {
+  const ParserHeap::Use use(*heap_);
+  Reading reading{source, *heap_};
   scanner_state_was_lost = false;
-  tree_ = ts_parser_parse_string(parser.get(), nullptr, source.data(), source.size());
-  has_error_ = scanner_state_was_lost || ts_node_has_error(ts_tree_root_node(tree_));
+  try {
+    TSParser* parser = ts_parser_new();
+    ts_parser_set_language(parser, grammar);
+    const TSTree* tree = ts_parser_parse_with_options(
+        parser, nullptr, {&reading, read_piece, TSInputEncodingUTF8}, {heap_.get(), note_progress});
+    root_ = {ts_tree_root_node(tree), source};
+  } catch (const ParserHeap::OverBudget&) {
+    return;
+  }
+  if (is_too_deep(root_)) {
+    root_ = {};
+    return;
+  }
+  has_error_ = scanner_state_was_lost || ts_node_has_error(root_.raw());
 }
+
+SyntaxTree::~SyntaxTree() = default;
 
 }  // namespace testsift

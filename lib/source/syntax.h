@@ -3,6 +3,7 @@
 #include <tree_sitter/api.h>
 
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -57,21 +58,24 @@ class Node {
   std::string_view source_;
 };
 
-// `source` must outlive the tree.
+class ParserHeap;
+
+// `source` must outlive the tree. A text that nests too deeply, or takes the parser far more work
+// than code of its size would, has an error and a null root.
 class SyntaxTree {
  public:
   SyntaxTree(const TSLanguage* grammar, std::string_view source);
   SyntaxTree(const SyntaxTree&) = delete;
   SyntaxTree& operator=(const SyntaxTree&) = delete;
-  ~SyntaxTree() { ts_tree_delete(tree_); }
+  ~SyntaxTree();
 
-  [[nodiscard]] Node root() const { return {ts_tree_root_node(tree_), source_}; }
+  [[nodiscard]] Node root() const { return root_; }
   [[nodiscard]] bool has_error() const { return has_error_; }
 
  private:
-  TSTree* tree_;
-  bool has_error_;
-  std::string_view source_;
+  std::unique_ptr<ParserHeap> heap_;  // Holds the tree.
+  Node root_;
+  bool has_error_ = true;
 };
 
 }  // namespace testsift

@@ -27,7 +27,6 @@ void read_directive(std::string_view directive, ImportList& list) {
 std::vector<Import> c_imports(std::string_view text, Node /*root*/) {
   ImportList list;
   uint32_t number = 0;
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   for (std::string_view line : split_lines(text)) {
     list.move_to(++number);
     line = trim(line);

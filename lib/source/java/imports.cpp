@@ -17,6 +17,8 @@ constexpr std::string_view scanners =
     " AnalyzeClasses ComponentScan DataJpaTest MicronautTest QuarkusTest SelectPackages"
     " ServiceLoader.load SpringBootApplication SpringBootTest WebMvcTest ";
 
+constexpr size_t longest_class_name = 1000;
+
 bool is_name_part(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '$' ||
          (c & 0x80) != 0;
@@ -104,8 +106,9 @@ class JavaReader {
 
   [[nodiscard]] bool loads_computed_class(std::string_view name) const {
     if (!name.ends_with("Class.forName") && !name.ends_with("loadClass")) return false;
-    const std::string_view argument = rest_.substr(0, rest_.find_first_of(",)"));
-    return !argument.starts_with("(\"") || contains(argument, "+");
+    if (!rest_.starts_with("(\"")) return true;
+    const size_t end = rest_.substr(0, longest_class_name).find_first_of(",)+");
+    return end == std::string_view::npos || rest_[end] == '+';
   }
 
   void read_literal(std::string_view content) {

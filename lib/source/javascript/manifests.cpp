@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "lib/base/json_text.h"
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
 #include "lib/source/javascript/settings.h"
@@ -10,33 +11,6 @@ namespace testsift {
 namespace {
 
 using nlohmann::json;
-
-// The parser can skip comments, but not the trailing commas that tsconfig.json allows too.
-std::string as_strict_json(std::string_view text) {
-  std::string strict;
-  size_t comma = std::string::npos;
-  for (size_t at = 0; at < text.size();) {
-    size_t end = at + 1;
-    if (text.substr(at).starts_with("//")) {
-      at = text.find('\n', at);
-      continue;
-    }
-    if (text.substr(at).starts_with("/*")) {
-      at = std::min(text.find("*/", at + 2), text.size()) + 2;
-      continue;
-    }
-    if (text[at] == '"') {
-      while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
-      ++end;
-    }
-    if ((text[at] == '}' || text[at] == ']') && comma != std::string::npos) strict[comma] = ' ';
-    if (!trim(text.substr(at, 1)).empty())
-      comma = text[at] == ',' ? strict.size() : std::string::npos;
-    strict += text.substr(at, end - at);
-    at = end;
-  }
-  return strict;
-}
 
 const json& member(const json& object, const char* key) {
   static const json absent;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "lib/base/encoding.h"
 #include "lib/base/paths.h"
+#include "lib/base/unicode.h"
 
 namespace testsift {
 namespace {
@@ -17,6 +19,12 @@ Linker::Linker(const SourceTree& tree, ImportGraph& graph)
   for (size_t i = 0; i < graph_.hub_names.size(); ++i) {
     hubs_.get(graph_.hub_names[i], [&] { return static_cast<NodeId>(tree.paths.size() + i); });
   }
+}
+
+std::string Linker::read(NodeId file) const {
+  std::string text = as_valid_utf8(plain_text(tree_.read(file)));
+  std::ranges::replace(text, '\r', '\n');
+  return text;
 }
 
 void Linker::link(NodeId from, const Import& import, const Resolution& resolution) {

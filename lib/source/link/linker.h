@@ -7,24 +7,11 @@
 #include <unordered_map>
 
 #include "lib/base/lists.h"
+#include "lib/base/memo.h"
 #include "lib/source/graph.h"
 #include "lib/source/link/tree_index.h"
 
 namespace testsift {
-
-// Remembers one answer for each text. References to answers stay valid.
-template <typename Value>
-class Memo {
- public:
-  const Value& get(std::string_view key, const auto& compute) {
-    if (const auto found = values_.find(key); found != values_.end()) return found->second;
-    Value value = compute();
-    return values_.emplace(key, std::move(value)).first->second;
-  }
-
- private:
-  std::unordered_map<std::string, Value, TextHash, std::equal_to<>> values_;
-};
 
 // What one import names.
 struct Resolution {
@@ -45,7 +32,8 @@ class Linker {
   [[nodiscard]] const std::vector<Import>& imports(NodeId file) const {
     return tree_.imports[file];
   }
-  [[nodiscard]] std::string read(NodeId file) const { return tree_.read(file); }
+  // A manifest's text, as valid UTF-8 with LF line ends, however it was saved.
+  [[nodiscard]] std::string read(NodeId file) const;
 
   void link(NodeId from, NodeId to) { graph_.links[from].targets.push_back(to); }
   void link_all(NodeId from, const auto& targets) { append(graph_.links[from].targets, targets); }

@@ -9,12 +9,6 @@
 #include "lib/source/outline/lines.h"
 
 namespace testsift {
-namespace {
-
-// Only generated code nests deeper. The limit bounds the cost of following paths from each level.
-constexpr size_t deepest_nesting = 1000;
-
-}  // namespace
 
 Outline outline_of(Node root, const OutlineRules& rules) {
   return Outliner(RuledGrammar::of(ts_node_language(root.raw()), rules), root.source()).run(root);
@@ -49,7 +43,6 @@ bool Outliner::enter(Node node) {
   next.kind = &grammar_.kind_of(node);
   next.is_branch = false;
   Frame& frame = frames_.emplace_back(next);
-  rejected_ |= frames_.size() > deepest_nesting;
   if (rejected_) return false;
   if (frame.kind->is(Role::comment) && !frame.verbatim) {
     read_comment(node, frame.sink);
@@ -269,7 +262,7 @@ void Outliner::finish() {
     Function& generator = outline_.functions[index];
     if (loading_callees_.contains(last_name(generator.name))) generator.sharing = Sharing::cached;
   }
-  state_.judge(outline_.functions);
+  judge_sharing(state_.summaries(), outline_.functions);
 
   // A call may hold whole functions, as `test("a", () => {...})` does. They do not run with it.
   std::vector<LineRange> bodies;

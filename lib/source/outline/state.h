@@ -11,13 +11,12 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
-#include <set>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "lib/source/outline/paths.h"
+#include "lib/source/outline/sharing.h"
 #include "lib/source/outline/words.h"
 
 namespace testsift {
@@ -35,8 +34,8 @@ class StateWatch {
 
   void begin_function(const FunctionParts& parts);
   void end_function();
-  // Sets `sharing` and `calls_given_code`. `functions` are those begun, in order.
-  void judge(std::vector<Function>& functions) const;
+  // For each function begun, in order.
+  [[nodiscard]] const std::vector<StateSummary>& summaries() const { return summaries_; }
 
   void move_to(uint32_t offset, Scope scope) {
     offset_ = offset;
@@ -73,26 +72,6 @@ class StateWatch {
     bool is_given = false;  // It is a parameter, or comes from one.
     Scope scope;
   };
-  struct Summary {
-    Sharing sharing = Sharing::none;
-    bool calls_given_code = false;
-    bool calls_given_method = false;  // Of a parameter, or of what a member holds.
-    bool constructs = false;
-    bool is_wrapped = false;
-    bool tests_captured = false;
-    bool writes_beyond_closure = false;
-    bool stores_unseen = false;  // Some sign has no line that runs only when it stores.
-    std::vector<uint32_t> storing_lines;
-    std::multimap<std::string_view, std::optional<uint32_t>> member_stores;
-    std::set<std::string_view> called_caches;
-    std::map<std::string_view, uint32_t> first_tests;  // Members of the instance, with offsets.
-    std::map<std::string_view, uint32_t> last_fills;
-    std::set<std::string_view> called_members;
-    std::set<std::string_view> tested_globals;
-    std::set<std::string_view> commanded_globals;
-  };
-
-  static void list_storing_lines(const Summary& summary, Function& function);
 
   Variable* find(std::string_view name);
   Place place_of(const AccessPath& path);
@@ -106,7 +85,7 @@ class StateWatch {
 
   const RuledGrammar& grammar_;
   std::map<std::string_view, Owner> fields_;
-  std::vector<Summary> summaries_;
+  std::vector<StateSummary> summaries_;
   std::unordered_map<std::string_view, std::vector<Variable>> variables_;
   bool in_function_ = false;
   bool self_is_shared_ = false;

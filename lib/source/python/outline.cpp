@@ -3,7 +3,7 @@
 #include "lib/base/text.h"
 #include "lib/source/outline/lines.h"
 #include "lib/source/outline/outliner.h"
-#include "lib/source/python/statements.h"
+#include "lib/source/python/forms.h"
 
 namespace testsift {
 namespace {

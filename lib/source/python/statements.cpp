@@ -6,6 +6,7 @@
 
 #include "lib/base/text.h"
 #include "lib/source/outline/words.h"
+#include "lib/source/python/forms.h"
 #include "lib/source/python/locals.h"
 #include "lib/source/python/mentions.h"
 #include "lib/source/python/well_known.h"
@@ -14,9 +15,6 @@
 namespace testsift {
 namespace {
 
-constexpr std::string_view imports =
-    "import_statement import_from_statement future_import_statement";
-
 // Beside calls and operators, what may raise though every name in it is bound.
 constexpr std::string_view operations =
     "attribute subscript interpolation for_in_clause list_splat dictionary_splat pattern_list "
@@ -24,38 +22,6 @@ constexpr std::string_view operations =
 
 constexpr std::string_view expression_scopes =
     "lambda list_comprehension set_comprehension dictionary_comprehension generator_expression";
-
-Form form_of(Node statement) {
-  const std::string_view type = statement.type() == "decorated_definition"
-                                    ? statement.field("definition").type()
-                                    : statement.type();
-  if (type == "function_definition") return Form::function;
-  if (type == "class_definition") return Form::type;
-  if (type == "if_statement") return Form::choice;
-  if (is_listed(type, imports)) return Form::import;
-  return is_listed(type,
-                   "for_statement while_statement try_statement with_statement match_statement "
-                   "case_clause")
-             ? Form::compound
-             : Form::simple;
-}
-
-bool only_binds(Node statement) {
-  if (statement.type() == "expression_statement") {
-    return is_listed(statement.named_child(0).type(), "assignment") ||
-           is_silent_in_python(statement);
-  }
-  const Form form = form_of(statement);
-  return (form != Form::simple && form != Form::compound) ||
-         is_listed(statement.type(), "pass_statement try_statement type_alias_statement");
-}
-
-// An f-string does, though it stands where a docstring would.
-bool runs_code(Node text) {
-  bool found = false;
-  text.walk([&](Node node) { return !(found |= node.type() == "interpolation"); });
-  return found;
-}
 
 class PythonReader : public StatementReader {
  public:
@@ -68,7 +34,7 @@ class PythonReader : public StatementReader {
     if (!ts_node_is_named(node.raw())) return enter_token(node);
     if (type == "block" || !parent) return enter_block(node);
     if (is_listed(parent.type(), "block module")) return enter_statement(node);
-    if (is_listed(parent.type(), imports)) return enter_import_item(node);
+    if (is_python_import(parent)) return enter_import_item(node);
     if (is_annotation(node)) set_part(parts_of_notes());
     if (type == "identifier") return read_identifier(node);
     if (type == "string_content") return read_text(node.text());
@@ -131,7 +97,7 @@ class PythonReader : public StatementReader {
 
   void enter_statement(Node node) {
     if (is_python_docstring(node) && !runs_code(node)) return read_docstring(node);
-    open(form_of(node));
+    open(python_form_of(node));
     if (is_silent_in_python(node)) statement().traits |= Trait::silent;
     if (scopes_.empty() && !only_binds(node)) statement().traits |= Trait::acts;
     if (node.type() == "future_import_statement") statement().traits |= Trait::acts;
@@ -356,23 +322,6 @@ class PythonReader : public StatementReader {
 
 Statements python_statements(Node root, const OutlineRules& rules) {
   return PythonReader(root, rules).read();
-}
-
-bool is_python_docstring(Node statement) {
-  if (statement.type() != "expression_statement") return false;
-  Node value = statement.named_child(0);
-  while (value.type() == "parenthesized_expression") value = value.named_child(0);
-  return is_listed(value.type(), "string concatenated_string");
-}
-
-bool is_silent_in_python(Node statement) {
-  if (statement.type() != "expression_statement") {
-    return is_listed(statement.type(), "pass_statement global_statement nonlocal_statement");
-  }
-  const Node value = statement.named_child(0);
-  return is_python_docstring(statement) ||
-         is_listed(value.type(), "ellipsis none true false integer float") ||
-         (value.type() == "assignment" && !value.field("right"));
 }
 
 }  // namespace testsift

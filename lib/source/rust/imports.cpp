@@ -11,6 +11,8 @@ namespace {
 
 using Kind = Import::Kind;
 
+constexpr size_t most_argument_tokens = 200;
+
 // Macros such as `cfg_if!` hold items as bare tokens, so tokens are read and not the tree.
 std::vector<Node> tokens_of(Node root) {
   std::vector<Node> tokens;
@@ -80,7 +82,8 @@ class RustReader {
       return;
     }
     size_t last_literal = 0;
-    for (size_t ahead = 3, depth = 1; depth > 0 && !text(ahead).empty(); ++ahead) {
+    for (size_t ahead = 3, depth = 1;
+         depth > 0 && ahead < most_argument_tokens && !text(ahead).empty(); ++ahead) {
       if (text(ahead) == "(") ++depth;
       if (text(ahead) == ")") --depth;
       if (contains(text(ahead), "\"")) last_literal = ahead;

@@ -2,11 +2,16 @@
 
 #include <toml++/toml.h>
 
+#include <algorithm>
+
 namespace testsift {
 namespace {
 
 using View = toml::node_view<const toml::node>;
 using Dependencies = std::vector<CargoManifest::Dependency>;
+
+// toml++ limits the nesting of brackets, but a key such as `a.a.a...` can overflow its stack.
+constexpr ptrdiff_t most_dots = 10'000;
 
 void read_dependencies(View section, Dependencies& dependencies) {
   for (const std::string_view kind : {"dependencies", "build-dependencies", "build_dependencies",
@@ -24,6 +29,7 @@ void read_dependencies(View section, Dependencies& dependencies) {
 }  // namespace
 
 CargoManifest parse_cargo_manifest(std::string_view text) {
+  if (std::ranges::count(text, '.') > most_dots) return {};
   toml::table table;
   try {
     table = toml::parse(text);
