@@ -8,6 +8,7 @@
 #include "lib/base/encoding.h"
 #include "lib/base/failure.h"
 #include "lib/base/files.h"
+#include "lib/base/json_text.h"
 #include "lib/base/lists.h"
 #include "lib/base/paths.h"
 #include "lib/base/suggest.h"
@@ -33,10 +34,12 @@ bool is_comment(std::string_view key) {
 }
 
 // The parser would keep the last of two equal keys, and so drop the first one's rules unseen.
-Json parse_json(std::string_view text) {
+Json parse_json(const std::string& text) {
   std::vector<std::set<std::string>> open_objects;
   const auto check = [&](int depth, Json::parse_event_t event, Json& parsed) {
-    if (depth > deepest_nesting) throw Failure("it is nested too deeply", "see docs/config.md");
+    if (depth > deepest_nesting)
+      throw Failure(fmt::format("it is nested over {} levels deep", deepest_nesting),
+                    "is it the right file?");
     if (event == Json::parse_event_t::object_start) open_objects.emplace_back();
     if (event == Json::parse_event_t::object_end) open_objects.pop_back();
     if (event != Json::parse_event_t::key) return true;
@@ -47,7 +50,7 @@ Json parse_json(std::string_view text) {
     return true;
   };
   try {
-    return Json::parse(text, check, true, true);
+    return Json::parse(as_strict_json(text), check);
   } catch (const Json::exception& error) {
     std::string_view message = error.what();
     take_until(message, ' ');
@@ -76,7 +79,7 @@ void check_keys(const Json& object, std::string_view what, const char* schema_po
                 fmt::format("write it as \"{}\": {}", key, example));
 }
 
-std::string text_at(const Json& object, const std::string& key) {
+std::string required_text(const Json& object, const std::string& key) {
   if (!object.contains(key) || !object[key].is_string()) wrong_type(key, "a string", "\"...\"");
   return object[key];
 }
@@ -93,15 +96,36 @@ std::vector<std::string> texts_at(const Json& object, const std::string& key) {
   return list;
 }
 
-// People write `./src/*`, `/src/*` and `src/`, none of which fnmatch would fit to a git path.
-std::string without_root_mark(std::string_view path) {
-  if (path.starts_with("./")) path.remove_prefix(2);
-  if (path.starts_with('/')) path.remove_prefix(1);
-  return std::string(path);
+// People write `./src/*`, `/src/*` and `src\*`, none of which would fit a git path.
+std::string as_git_path(std::string_view typed) {
+  std::string path(trim(typed));
+  std::ranges::replace(path, '\\', '/');
+  if (path.starts_with("./")) path.erase(0, 2);
+  if (path.starts_with('/')) path.erase(0, 1);
+  return path;
 }
 
-void add_path_pattern(Patterns& patterns, std::string_view pattern) {
-  patterns.add(without_root_mark(pattern) + (pattern.ends_with('/') ? "*" : ""));
+// fnmatch would take these for plain text, and the rule would silently never apply.
+void refuse_other_dialects(std::string_view pattern) {
+  const auto refuse = [&](std::string_view problem, const char* cure) {
+    throw Failure(fmt::format("the pattern \"{}\" {}", pattern, problem), cure);
+  };
+  if (pattern.starts_with('!')) {
+    refuse(
+        "starts with `!`, which does not negate",
+        "narrow the other patterns, or use \"always_run\"; for a name with `!`, start with `./`");
+  }
+  const std::string_view braced = pattern.substr(std::min(pattern.rfind('{'), pattern.size()));
+  if (contains(braced, "}") && braced.find(',') < braced.find('}')) {
+    refuse("lists choices in braces", "write one pattern for each; for a brace itself, write `?`");
+  }
+}
+
+void add_path_pattern(Patterns& patterns, std::string_view typed) {
+  if (trim(typed).empty()) throw Failure("a path pattern is blank", "remove it");
+  refuse_other_dialects(typed);
+  const std::string pattern = as_git_path(typed);
+  patterns.add(pattern.empty() || pattern.ends_with('/') ? pattern + '*' : pattern);
 }
 
 void add_paths(Patterns& patterns, const Json& object, const std::string& key) {
@@ -129,14 +153,15 @@ std::string command_at(const Json& object, const std::string& key) {
 
 Suite parse_suite(const Json& object) {
   check_keys(object, "a suite", "/$defs/suite/properties");
-  const Runner& runner = runner_named(text_at(object, "runner"));
-  Suite suite{.name = text_at(object, "name"),
+  const Runner& runner = runner_named(required_text(object, "runner"));
+  Suite suite{.name = required_text(object, "name"),
               .runner = runner.name(),
               .family = runner.convention.family,
               .command = command_at(object, "command"),
               .list = command_at(object, "list")};
   if (suite.name.empty()) wrong_type("name", "a non-empty string", "\"api\"");
-  if (object.contains("root")) suite.root = join_path("", text_at(object, "root"));
+  if (object.contains("root"))
+    suite.root = join_path("", as_git_path(required_text(object, "root")));
   if (is_under(suite.root.value_or(""), "..")) {
     wrong_type("root", "a folder of the repository", "\"services/api\"");
   }
@@ -217,7 +242,7 @@ void apply_config(const Json& config, Rules& rules) {
   add_paths(rules.trust_coverage, config, "trust_coverage");
   add_verbatim(rules.always_select, config, "always_select");
   for (const std::string& prefix : texts_at(config, "generated")) {
-    rules.generated.push_back(without_root_mark(prefix));
+    rules.generated.push_back(as_git_path(prefix));
   }
   if (config.contains("links")) rules.links = parse_links(config["links"]);
   if (config.contains("suites")) rules.suites = parse_suites(config["suites"]);

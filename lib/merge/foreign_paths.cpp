@@ -28,6 +28,12 @@ void for_each_cut(std::string_view path, const auto& visit) {
   }
 }
 
+// `path` ends in `tail`, though perhaps in other bytes.
+std::string_view folder_before(std::string_view path, std::string_view tail) {
+  for (auto parts = std::ranges::count(tail, '/') + 1; parts > 0; --parts) path = folder_of(path);
+  return path;
+}
+
 bool is_install_folder(std::string_view folder) {
   return name_of(folder) == "site-packages" || name_of(folder) == "dist-packages";
 }
@@ -85,8 +91,7 @@ class Election {
       longest_is_found = !namesakes.empty();
       if (namesakes.size() > most_namesakes) return;
       for (const SuffixIndex::Entry& namesake : namesakes) {
-        const std::string_view file = snapshot_.files[namesake.file].path;
-        const std::string_view local = folder_of(file.substr(0, file.size() - tail.size()));
+        const std::string_view local = folder_before(snapshot_.files[namesake.file].path, tail);
         if (!is_likely(local)) add_vote(local);
       }
     });

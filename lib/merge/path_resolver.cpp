@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
+#include <climits>
 
 #include "lib/base/failure.h"
 #include "lib/base/files.h"
@@ -25,6 +27,21 @@ void add_once(std::vector<T>& list, const std::type_identity_t<T>& item) {
 bool has_drive_letter(std::string_view path) {
   return path.size() > 2 && std::isalpha(static_cast<unsigned char>(path[0])) != 0 &&
          path[1] == ':' && (path[2] == '/' || path[2] == '\\');
+}
+
+// "file:///C:/my%20app/a.js" is "C:/my app/a.js". Other text stays as it is.
+std::string without_url_syntax(std::string_view text) {
+  constexpr std::string_view scheme = "file://";
+  if (!text.starts_with(scheme)) return std::string(text);
+  std::string path;
+  for (text.remove_prefix(scheme.size()); !text.empty();) {
+    uint8_t byte = 0;
+    const bool is_escape = text[0] == '%' && text.size() >= 3 &&
+                           std::from_chars(&text[1], &text[2] + 1, byte, 16).ptr == &text[2] + 1;
+    path += is_escape ? static_cast<char>(byte) : text[0];
+    text.remove_prefix(is_escape ? 3 : 1);
+  }
+  return path.starts_with('/') && has_drive_letter(path.substr(1)) ? path.substr(1) : path;
 }
 
 }  // namespace
@@ -56,11 +73,9 @@ PathResolver::PathResolver(const Snapshot& snapshot, const Evidence& evidence, c
 PathResolver::Spelling PathResolver::parse(std::string_view text) const {
   Spelling spelling;
   if (text.find('\0') != std::string_view::npos) spelling.report_folder = take_until(text, '\0');
-  constexpr std::string_view scheme = "file://";
-  if (text.starts_with(scheme)) text.remove_prefix(scheme.size());
+  std::string path = without_url_syntax(text);
   spelling.from_windows =
-      has_drive_letter(text) || (contains(text, "\\") && !snapshot_->find(text));
-  std::string path(text);
+      has_drive_letter(path) || (contains(path, "\\") && !snapshot_->find(path));
   if (spelling.from_windows) std::ranges::replace(path, '\\', '/');
   spelling.is_absolute = path.starts_with('/') || has_drive_letter(path);
   spelling.path = join_path("", path);
@@ -82,6 +97,7 @@ std::vector<std::string> PathResolver::folders_from(const fs::path& folder) cons
 
 std::optional<NodeId> PathResolver::find_through_links(const fs::path& path) const {
   std::error_code absent;
+  if (!fs::exists(path, absent)) return std::nullopt;  // One system call, not one for each folder.
   const fs::path real = fs::canonical(path, absent);
   const std::optional<std::string> inside = absent ? std::nullopt : snapshot_->locate(real);
   return inside ? snapshot_->find(*inside) : std::nullopt;
@@ -148,6 +164,7 @@ std::vector<std::optional<NodeId>> PathResolver::resolve(
   bool any_from_windows = false;
   for (size_t i = 0; i < spellings.size(); ++i) {
     Spelling spelling = parse(spellings[i]);
+    if (spelling.path.size() > PATH_MAX) continue;
     files[i] = only_match(spellings[i], match_directly(spelling));
     if (files[i]) continue;
     any_from_windows |= spelling.from_windows;
@@ -192,7 +209,7 @@ void PathResolver::expect_project_above(std::span<const std::optional<NodeId>> m
 
 std::vector<NodeId> PathResolver::modules_for(std::string_view dotted_name) {
   std::vector<NodeId> files;
-  std::string path(dotted_name);
+  std::string path(dotted_name.substr(0, PATH_MAX));
   std::ranges::replace(path, '.', '/');
   for (std::string_view module = folder_of(path); files.empty() && !module.empty();
        module = folder_of(module)) {

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
-#include "lib/base/text.h"
+#include "lib/base/unicode.h"
 
 namespace testsift {
 
 std::string SuffixIndex::key_for(std::string_view tail) const {
-  const std::string key = std::string(tail.rbegin(), tail.rend()) + '/';
-  return ignore_case_ ? lower_case(key) : key;
+  std::string key = ignore_case_ ? case_folded(tail) : composed(tail);
+  std::ranges::reverse(key);
+  return std::move(key) + '/';
 }
 
 std::span<const SuffixIndex::Entry> SuffixIndex::ending_in(std::string_view tail) {
@@ -25,10 +26,10 @@ std::span<const SuffixIndex::Entry> SuffixIndex::ending_in(std::string_view tail
 }
 
 std::optional<NodeId> SuffixIndex::find(std::string_view path) {
-  if (const std::optional<NodeId> exact = snapshot_->find(path); exact || !ignore_case_)
-    return exact;
+  const std::optional<NodeId> exact = snapshot_->find(path);
+  if (exact || (!ignore_case_ && is_ascii(path))) return exact;
   const std::span<const Entry> found = ending_in(path);
-  if (found.empty() || found[0].backwards.size() != path.size() + 1) return std::nullopt;
+  if (found.empty() || found[0].backwards != key_for(path)) return std::nullopt;
   return found[0].file;
 }
 

@@ -9,7 +9,7 @@
 
 namespace testsift {
 
-// Finds files by the last parts of their paths.
+// Finds files by the last parts of their paths, whether accents are composed or not.
 class SuffixIndex {
  public:
   struct Entry {

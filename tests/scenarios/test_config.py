@@ -60,6 +60,9 @@ RULES = {
     "star crosses folders": ({"ignore": ["*.tmp"]}, "a/b/c.tmp", []),
     "patterns are anchored": ({"ignore": ["notes/*"]}, "old/notes/todo.x", RUN_ALL),
     "patterns mind case": ({"ignore": ["*.TMP"]}, "a.tmp", RUN_ALL),
+    "any folders or none": ({"always_run": ["src/**/c.x"]}, "src/c.x", RUN_ALL),
+    "backslashes": ({"always_run": [".\\src\\c.x"]}, "src/c.x", RUN_ALL),
+    "blanks around": ({"always_run": [" src/c.x "]}, "src/c.x", RUN_ALL),
     "classes and marks": ({"ignore": ["v[0-9].?"]}, "v1.x", []),
     "a dot is a dot": ({"ignore": ["a.b"]}, "axb", RUN_ALL),
     "link explains a file": ({"links": {"db/*.sql": ["only *"]}}, "db/a.sql", ["only a", "only c"]),
@@ -109,7 +112,10 @@ MISTAKES = {
     "repeated key": ('{"always_run": ["src/b.x"], "always_run": []}', ["always_run"]),
     "list at the top": ("[]", []),
     "empty": ("", []),
-    "trailing comma": ('{\n"ignore": ["a",]\n}', ["line 2"]),
+    "missing comma": ('{ /*\n*/\n"ignore": ["a" "b"]\n}', ["line 3"]),
+    "negation": ('{"ignore": ["docs/*", "!docs/conf.py"]}', ["!docs/conf.py", "negate"]),
+    "braces": ('{"always_run": ["*.{c,h}"]}', ["*.{c,h}", "one pattern for each"]),
+    "deep": ("[" * 100_000, ["64 levels"]),
     "suite with no runner": ('{"suites": [{"name": "a"}]}', ["runner"]),
     "suite with no name": ('{"suites": [{"runner": "go"}]}', ["name"]),
     "unknown runner": ('{"suites": [{"name": "a", "runner": "pytets"}]}', ["pytets", "pytest"]),
@@ -130,7 +136,7 @@ def test_mistake(mapped, text, words):
 
 
 def test_config_saved_on_windows(repo):
-    text = '\ufeff{\r\n\t"always_run": ["src/c.x"]\r\n}\r\n'
+    text = '\ufeff{\r\n\t"always_run": ["src/c.x",], // Why.\r\n}\r\n'
     tiny.start(repo, files={".testsift.json": text})
     repo.expect(RUN_ALL, "src/c.x")
     repo.expect(B, "src/b.x")
