@@ -9,6 +9,8 @@
 
 #include "formats/coverage/coverage_py_contexts.h"
 #include "formats/coverage/reader.h"
+#include "formats/coverage/recognise.h"
+#include "formats/coverage/report_text.h"
 #include "formats/coverage/reports.h"
 #include "lib/base/failure.h"
 #include "lib/base/files.h"
@@ -22,6 +24,8 @@ namespace testsift {
 namespace {
 
 constexpr int64_t known_schema = 7;
+constexpr int64_t highest_row = int64_t{1} << 48;
+constexpr int64_t fewest_rows_to_map = 10'000;
 constexpr int64_t fewest_rows_to_share = 50'000;
 
 struct DataFile {
@@ -41,24 +45,22 @@ struct RowRange {
   int64_t last;
 };
 
-bool is_data_file(const fs::path& path) {
-  const std::string name = path.filename();
+bool is_data_file(std::string_view name, const std::string& path) {
   if (name.ends_with("-journal")) return false;
   if (name.starts_with(".coverage.") || name.ends_with(".coverage")) return true;
-  return contains(name, "cov") && first_bytes(path, 15) == "SQLite format 3" &&
-         !looks_like_map(path);
+  return contains(name, "cov") && starts_like_sqlite(start_of(path)) && !looks_like_map(path);
 }
 
 void with_database(const Report& report, const auto& read) {
   try {
     Database database(report.path, Database::Access::read);
-    database.execute("PRAGMA mmap_size = 2000000000; BEGIN");
+    database.execute("BEGIN");
     read(database);
   } catch (const SqliteError& error) {
-    throw Failure(fmt::format("{} is not a whole coverage.py data file: {}", report.path.string(),
-                              error.what()),
-                  "pass the .coverage file that `pytest --cov --cov-context=test` writes, with "
-                  "coverage.py 5 or later");
+    throw Failure(
+        fmt::format("{} is not a whole coverage.py data file: {}", report.path, error.what()),
+        "pass the .coverage file that `pytest --cov --cov-context=test` writes, with "
+        "coverage.py 5 or later");
   }
 }
 
@@ -73,6 +75,8 @@ void read_names(const Database& database, DataFile& file) {
   }
   file.has_arcs = database.integer("SELECT value FROM meta WHERE key = 'has_arcs'") != 0;
   file.last_row = database.integer(fmt::format("SELECT max(rowid) FROM {}", file.table()).c_str());
+  if (file.last_row < 0 || file.last_row > highest_row)
+    throw SqliteError("a row's id is out of range");
   for (Statement row = database.prepare("SELECT id, path FROM file"); row.step();) {
     file.paths.emplace(row.integer(0), row.bytes(1));
   }
@@ -103,8 +107,7 @@ bool names_tests(const std::vector<DataFile>& files) {
 void name_tests_by_file(std::vector<DataFile>& files, const std::string& label) {
   for (DataFile& file : files) {
     // `.coverage.HOST.PID` is one process of a run, not one test.
-    if (file.report->test_name.empty() ||
-        file.report->path.filename().native().starts_with(".coverage.")) {
+    if (file.report->test_name.empty() || name_of(file.report->path).starts_with(".coverage.")) {
       throw Failure(fmt::format("{} names no test, so it is aggregate coverage", label),
                     "collect it with `COVERAGE_CORE=ctrace pytest --cov --cov-context=test`");
     }
@@ -178,12 +181,13 @@ class RowReader {
   LineSet lines_;
 };
 
+// The paths may be spelt the Windows way.
 std::string_view measured_folder(const DataFile& file) {
-  std::string_view common = folder_of(file.paths.begin()->second);
+  std::string_view common = file.paths.begin()->second;
   for (const auto& [id, path] : file.paths) {
-    while (!is_under(path, common)) common = folder_of(common);
+    common = {common.begin(), std::ranges::mismatch(common, path).in1};
   }
-  return common;
+  return common.substr(0, common.find_last_of("/\\") + 1);
 }
 
 // A run with `--cov=api` says nothing of its tests' use of `shop`, whatever another run measured.
@@ -215,13 +219,13 @@ std::vector<RowRange> share_rows(const std::vector<DataFile>& files) {
 }  // namespace
 
 std::vector<Evidence> read_coverage_py(const ReadRequest& request) {
-  const ReportSet set = find_reports(request, "coverage.py data file", is_data_file);
+  const ReportSet set(request, {"coverage", "coverage.py data file", is_data_file});
   const Evidence& found = set.evidence;
   std::vector<DataFile> files(set.reports.size());
-  parallel_for(files.size(), [&](size_t index, size_t) {
-    files[index].report = &set.reports[index];
-    with_database(set.reports[index],
-                  [&](const Database& data) { read_names(data, files[index]); });
+  set.for_each([&](const Report& report, size_t) {
+    DataFile& file = files[&report - set.reports.data()];
+    file.report = &report;
+    with_database(report, [&](const Database& data) { read_names(data, file); });
   });
   if (!names_tests(files)) name_tests_by_file(files, found.label);
   fs::file_time_type written_at = fs::file_time_type::max();
@@ -234,10 +238,10 @@ std::vector<Evidence> read_coverage_py(const ReadRequest& request) {
              .folder = found.folder,
              .runner = "pytest",
              .from_coverage_py = true,
-             .written_at = written_at,
-             .input_files = found.input_files};
+             .written_at = written_at};
     scope.logs.resize(worker_count());
   }
+  scopes[0].input_files = found.input_files;
 
   const std::vector<RowRange> ranges = share_rows(files);
   Progress progress(request.listener, "reading " + found.label, ranges.size());
@@ -248,7 +252,10 @@ std::vector<Evidence> read_coverage_py(const ReadRequest& request) {
                     file->has_arcs ? "fromno, tono" : "numbits", file->table(), first, last);
     RowReader reader(*file, scopes[file->scope].logs[worker]);
     with_database(*file->report,
-                  [&](const Database& data) { reader.read(data.prepare(query.c_str())); });
+                  [&, is_large = file->last_row > fewest_rows_to_map](Database& data) {
+                    if (is_large) data.execute("PRAGMA mmap_size = 2000000000");
+                    reader.read(data.prepare(query.c_str()));
+                  });
     progress.advance(1);
   });
   return scopes;

@@ -6,12 +6,13 @@
 #include <set>
 
 #include "formats/coverage/go_profile.h"
+#include "formats/coverage/recognise.h"
 #include "formats/coverage/report_text.h"
 #include "formats/coverage/reports.h"
 #include "lib/base/failure.h"
-#include "lib/base/parallel.h"
+#include "lib/base/files.h"
+#include "lib/base/memo.h"
 #include "lib/base/paths.h"
-#include "lib/base/patterns.h"
 #include "lib/base/text.h"
 #include "lib/model/suites.h"
 
@@ -23,9 +24,16 @@ constexpr std::string_view recipe =
     "-coverprofile=DIR/PACKAGE/TestName.out` "
     "and pass --from go:DIR; or let `testsift record` do it";
 
-bool is_profile(const fs::path& path) {
-  static const Patterns usual_names = {"*.cover", "*.coverprofile", "*.cover.gz", "*.out.gz"};
-  return usual_names.matches(path.filename().native()) || first_bytes(path, 6) == "mode: ";
+bool is_profile(std::string_view name, const std::string& path) {
+  if (name.ends_with(".cover") || name.ends_with(".coverprofile")) return true;
+  // A test that was killed leaves an empty file, which only its name gives away.
+  const std::string_view stem = without_extension(name);
+  const std::string_view test = name_of(path).substr(0, stem.size()).substr(stem.rfind('.') + 1);
+  if (name.ends_with(".out") &&
+      (name.size() < name_of(path).size() || (is_go_test_name(test) && start_of(path).empty()))) {
+    return true;
+  }
+  return starts_like_go_profile(start_of(path));
 }
 
 class GoTree {
@@ -67,8 +75,8 @@ class GoTree {
       const std::string folder(folder_of(file.path));
       if (!file.path.ends_with(".go") || !folders.contains(folder)) continue;
       const std::string text = text_of(file.path);
-      for (const std::string& package : packages) {
-        if (contains(text, '"' + package + '"') &&
+      for (const std::string_view package : split(text, '"')) {
+        if (packages.contains(std::string(package)) &&
             std::ranges::count(modules_.places_of(package), folder) == 0) {
           throw Failure(fmt::format("the profiles were made without -coverpkg: {} imports {}, "
                                     "which its profile leaves out",
@@ -99,40 +107,60 @@ class GoTree {
   std::set<std::string> tested_;
 };
 
-// Returns the packages that the profile names.
-std::set<std::string> read_report(const Report& report, const GoTree& tree, EvidenceLog& log) {
-  if (report.test_name.empty()) {
-    throw Failure(
-        fmt::format("{} names no test, so it is aggregate coverage", report.path.string()),
-        std::string(recipe));
-  }
-  const EvidenceLog::TestKey test = log.test(tree.id_for(report.test_name));
-  const ReportText input(report.path);
-  const GoProfile profile =
-      input.text().empty() ? GoProfile{} : parse_go_profile(input.text(), report.path.native());
-  // A test that panicked leaves no counts. It must keep running, as nothing is known of it.
-  if (profile.empty()) log.results[test].outcome = Outcome::cut_short;
-  std::set<std::string> packages;
-  for (const auto& [spelling, lines] : profile) {
-    packages.emplace(folder_of(spelling));
-    for (const std::string& path : tree.paths_for(spelling)) {
-      log.add(test, log.path(path), lines.empty() ? Touch::loaded : Touch::ran, lines);
+// Reads the profiles that fall to one worker.
+class ProfileReader {
+ public:
+  ProfileReader(const GoTree& tree, EvidenceLog& log) : tree_(tree), log_(log) {}
+
+  // Returns the packages that the profile names, or two of them.
+  std::set<std::string> read(const Report& report) {
+    if (report.test_name.empty()) {
+      throw Failure(fmt::format("{} names no test, so it is aggregate coverage", report.path),
+                    std::string(recipe));
     }
+    const EvidenceLog::TestKey test = log_.test(tree_.id_for(report.test_name));
+    std::set<std::string> packages;
+    const auto add_file = [&](std::string_view spelling, const LineSet& lines) {
+      if (packages.size() < 2) packages.emplace(folder_of(spelling));
+      for (const EvidenceLog::PathKey path : keys_for(spelling)) {
+        log_.add(test, path, lines.empty() ? Touch::loaded : Touch::ran, lines);
+      }
+    };
+    const ReportText input(report.path);
+    if (!trim(input.text()).empty()) read_go_profile(input.text(), report.path, add_file);
+    // A test that panicked leaves no counts. It must keep running, as nothing is known of it.
+    if (packages.empty()) log_.results[test].outcome = Outcome::cut_short;
+    return packages;
   }
-  return packages;
-}
+
+ private:
+  const std::vector<EvidenceLog::PathKey>& keys_for(std::string_view spelling) {
+    return keys_.get(spelling, [&] {
+      std::vector<EvidenceLog::PathKey> keys;
+      for (const std::string& path : tree_.paths_for(std::string(spelling))) {
+        keys.push_back(log_.path(path));
+      }
+      return keys;
+    });
+  }
+
+  const GoTree& tree_;
+  EvidenceLog& log_;
+  Memo<std::vector<EvidenceLog::PathKey>> keys_;
+};
 
 }  // namespace
 
 std::vector<Evidence> read_go(const ReadRequest& request) {
-  ReportSet set = find_reports(request, "Go cover profile", is_profile);
+  ReportSet set(request, {"go", "Go cover profile", is_profile});
   set.evidence.runner = "go";
   const GoTree tree(request.snapshot);
-  Progress progress(request.listener, "reading " + set.evidence.label, set.total_size);
+  std::vector<ProfileReader> readers;
+  readers.reserve(set.evidence.logs.size());
+  for (EvidenceLog& log : set.evidence.logs) readers.emplace_back(tree, log);
   std::vector<std::set<std::string>> named(set.reports.size());
-  parallel_for(set.reports.size(), [&](size_t index, size_t worker) {
-    named[index] = read_report(set.reports[index], tree, set.evidence.logs[worker]);
-    progress.advance(set.reports[index].size);
+  set.for_each([&](const Report& report, size_t worker) {
+    named[&report - set.reports.data()] = readers[worker].read(report);
   });
   if (std::ranges::all_of(named, [](const auto& packages) { return packages.size() <= 1; })) {
     std::set<std::string> all;

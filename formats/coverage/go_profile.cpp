@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <optional>
 
+#include "lib/base/encoding.h"
 #include "lib/base/failure.h"
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
@@ -15,58 +15,82 @@ namespace testsift {
 namespace {
 
 struct Block {
-  std::string_view file;
   LineRange lines;
   bool ran = false;
 };
 
+// Numbers too large for a line all come out as one such number.
 bool take_number(std::string_view& text, char ender, uint32_t& number) {
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc{} || end == text.end() || *end != ender) return false;
-  text = {end + 1, text.end()};
+  size_t size = 0;
+  for (number = 0; size < text.size() && static_cast<uint8_t>(text[size] - '0') < 10; ++size) {
+    number = std::min(number * 10 + (text[size] - '0'), highest_line + 1);
+  }
+  if (size == 0 || size == text.size() || text[size] != ender) return false;
+  text.remove_prefix(size + 1);
   return true;
 }
 
-std::optional<Block> parse_block(std::string_view line) {
-  const size_t colon = line.rfind(':');
-  if (colon == 0 || colon == std::string_view::npos) return std::nullopt;
-  Block block{.file = line.substr(0, colon)};
-  line.remove_prefix(colon + 1);
+// "7.24,10.2 1 0"
+std::optional<Block> parse_block(std::string_view text) {
+  Block block;
   uint32_t unused = 0;
-  if (!take_number(line, '.', block.lines.first) || !take_number(line, ',', unused) ||
-      !take_number(line, '.', block.lines.last) || !take_number(line, ' ', unused) ||
-      !take_number(line, ' ', unused) || line.empty() ||
-      line.find_first_not_of("-0123456789") != std::string_view::npos || block.lines.first == 0 ||
-      block.lines.first > block.lines.last || block.lines.last > highest_line) {
+  const auto is_of_count = [](char c) { return c == '-' || (c >= '0' && c <= '9'); };
+  if (!take_number(text, '.', block.lines.first) || !take_number(text, ',', unused) ||
+      !take_number(text, '.', block.lines.last) || !take_number(text, ' ', unused) ||
+      !take_number(text, ' ', unused) || text.empty() || !std::ranges::all_of(text, is_of_count) ||
+      block.lines.first == 0 || block.lines.first > block.lines.last ||
+      block.lines.last > highest_line) {
     return std::nullopt;
   }
-  block.ran = line != "0";  // A counter that overflowed was certainly reached.
+  block.ran = text != "0";  // A counter that overflowed was certainly reached.
   return block;
+}
+
+bool is_mode_line(std::string_view line) {
+  return line.starts_with("mode: ") && is_listed(line.substr(6), "set count atomic");
 }
 
 }  // namespace
 
-GoProfile parse_go_profile(std::string_view text, std::string_view label) {
+void read_go_profile(std::string_view text, std::string_view label,
+                     const std::function<void(std::string_view, const LineSet&)>& take) {
   const auto refuse = [&](std::string_view problem) {
     return Failure(fmt::format("{} is not a complete Go cover profile: {}", label, problem),
                    "write it again with `go test -coverpkg=./... -coverprofile=FILE`");
   };
-  if (!text.starts_with("mode: ")) throw refuse("it does not start with `mode:`");
-  if (!text.ends_with('\n')) throw refuse("its last line is cut short");
-
-  GoProfile profile;
-  auto file = profile.end();
-  size_t number = 0;
-  for (const std::string_view line : split_lines(text)) {
-    ++number;
-    if (line.empty() || line.starts_with("mode: ")) continue;  // Profiles may be concatenated.
-    const std::optional<Block> block = parse_block(line);
-    if (!block) throw refuse(fmt::format("line {} is no block", number));
-    if (file == profile.end() || file->first != block->file) {
-      file = profile.try_emplace(std::string(block->file)).first;
+  if (!trim(text).starts_with("mode:")) throw refuse("it does not start with `mode:`");
+  std::string_view file;  // With its colon.
+  LineSet lines;
+  const auto start_file = [&](std::string_view next) {
+    if (!file.empty()) take(file.substr(0, file.size() - 1), lines);
+    file = next;
+    lines.clear();
+  };
+  for (size_t number = 1; !text.empty(); ++number) {
+    std::string_view line = take_until(text, '\n');
+    // Nearly every line is like the one before.
+    std::optional<Block> block = !file.empty() && line.starts_with(file)
+                                     ? parse_block(line.substr(file.size()))
+                                     : std::nullopt;
+    if (!block) {
+      line = trim(without_utf8_mark(line));  // Profiles may be concatenated.
+      if (line.empty() || is_mode_line(line)) continue;
+      if (contains(line, "\r")) throw refuse("it ends its lines with a lone CR");
+      const size_t name_size = line.rfind(':') + 1;
+      if (name_size > 1) block = parse_block(line.substr(name_size));
+      if (!block) throw refuse(fmt::format("line {} is no block", number));
+      if (line.substr(0, name_size) != file) start_file(line.substr(0, name_size));
     }
-    if (block->ran) file->second.add(block->lines);
+    if (block->ran) lines.add(block->lines);
   }
+  start_file("");
+}
+
+GoProfile parse_go_profile(std::string_view text, std::string_view label) {
+  GoProfile profile;
+  read_go_profile(text, label, [&](std::string_view file, const LineSet& lines) {
+    profile[std::string(file)].add(lines);
+  });
   return profile;
 }
 
@@ -80,7 +104,8 @@ bool is_go_test_name(std::string_view name) {
 
 std::string go_module_path(std::string_view go_mod) {
   bool follows = false;  // The path may be in a block: module ( \n PATH \n ).
-  for (std::string_view line : split_lines(go_mod)) {
+  const std::string text = plain_text(go_mod);
+  for (std::string_view line : split_lines(text)) {
     line = trim(line.substr(0, line.find("//")));
     if (!follows && line.substr(0, line.find_first_of(" \t(\"")) == "module") {
       follows = true;

@@ -1,6 +1,7 @@
 // Go's cover profiles: a `mode:` line, then `import/path/file.go:7.24,10.2 STATEMENTS COUNT`.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -13,7 +14,11 @@ namespace testsift {
 // The lines that ran, by file as the profile spells it. A file in which nothing ran has none.
 using GoProfile = std::map<std::string, LineSet, std::less<>>;
 
-// Throws Failure, naming `label`, if the text is cut short or is no profile.
+// Calls `take(file, lines)` for each run of blocks of one file. Throws Failure, naming `label`, if
+// the text is cut short or is no profile.
+void read_go_profile(std::string_view text, std::string_view label,
+                     const std::function<void(std::string_view, const LineSet&)>& take);
+
 GoProfile parse_go_profile(std::string_view text, std::string_view label);
 
 // Whether a function of this name is a test, an example or a fuzz target.

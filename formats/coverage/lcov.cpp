@@ -5,11 +5,10 @@
 
 #include "formats/coverage/lcov_parser.h"
 #include "formats/coverage/reader.h"
+#include "formats/coverage/recognise.h"
 #include "formats/coverage/report_text.h"
-#include "lib/base/encoding.h"
 #include "lib/base/failure.h"
 #include "lib/base/parallel.h"
-#include "lib/base/patterns.h"
 #include "lib/base/text.h"
 
 namespace testsift {
@@ -17,13 +16,9 @@ namespace {
 
 constexpr size_t usual_part_size = size_t{4} << 20;
 
-bool is_lcov_report(const fs::path& path) {
-  static const Patterns usual_names = {"*.info",    "*.lcov",    "*coverage.dat",
-                                       "*.info.gz", "*.lcov.gz", "*.dat.gz"};
-  if (usual_names.matches(path.filename().native())) return true;
-  const std::string start = first_bytes(path, 256);
-  const std::string_view text = trim(without_utf8_mark(start));
-  return text.starts_with("TN:") || text.starts_with("SF:") || contains(text, "\nSF:");
+bool is_lcov_report(std::string_view name, const std::string& path) {
+  return name.ends_with(".info") || name.ends_with(".lcov") || name.ends_with("coverage.dat") ||
+         starts_like_lcov(start_of(path));
 }
 
 std::string_view line_around(std::string_view text, size_t position) {
@@ -32,8 +27,11 @@ std::string_view line_around(std::string_view text, size_t position) {
 }
 
 bool names_a_test(std::string_view text) {
-  for (size_t at = text.find("TN:"); at != std::string_view::npos; at = text.find("TN:", at + 1)) {
-    if (!lcov_test_name(line_around(text, at)).value_or("").empty()) return true;
+  // string_view::find stops at every `T`.
+  while (const void* tag = memmem(text.data(), text.size(), "TN:", 3)) {
+    const std::string_view line = line_around(text, static_cast<const char*>(tag) - text.data());
+    if (!lcov_test_name(line).value_or("").empty()) return true;
+    text = {line.end(), text.end()};
   }
   return false;
 }
@@ -49,13 +47,13 @@ std::optional<std::string_view> last_test_name(std::string_view text) {
 
 std::vector<LcovPart> split_report(const Report& report, std::string_view text) {
   if (contains(line_around(text, 0), "\rend_of_record")) {
-    throw Failure(fmt::format("{} ends its lines with a lone CR", report.path.string()),
+    throw Failure(fmt::format("{} ends its lines with a lone CR", report.path),
                   "save it with LF or CRLF line ends");
   }
   const bool is_named = names_a_test(text);
   if (!is_named && report.test_name.empty()) {
     throw Failure(
-        fmt::format("{} {}", report.path.string(),
+        fmt::format("{} {}", report.path,
                     trim(text).empty() ? "is empty"
                                        : "names no test, so it is aggregate coverage or not LCOV"),
         "run each test or test file on its own, save each report as DIR/<test id>.info, and pass "
@@ -76,37 +74,44 @@ std::vector<LcovPart> split_report(const Report& report, std::string_view text) 
   return parts;
 }
 
-// A test that crashed leaves an empty report. It must keep running, as nothing is known of it.
-void note_if_empty(const Report& report, std::string_view text, EvidenceLog& log) {
+void read_whole(const Report& report, std::string_view text, EvidenceLog& log) {
+  for (const LcovPart& part : split_report(report, text)) parse_lcov(part, log);
+  // A test that crashed leaves an empty report. It must keep running, as nothing is known of it.
   if (trim(text).empty()) log.results[log.test(report.test_name)].outcome = Outcome::cut_short;
+}
+
+void read_in_parts(const Report& report, std::string_view text, const ProgressListener& listener,
+                   std::vector<EvidenceLog>& logs) {
+  const std::vector<LcovPart> parts = split_report(report, text);
+  Progress progress(listener, "reading " + report.path, parts.size());
+  parallel_for(parts.size(), [&](size_t index, size_t worker) {
+    parse_lcov(parts[index], logs[worker]);
+    progress.advance(1);
+  });
 }
 
 }  // namespace
 
 std::vector<Evidence> read_lcov(const ReadRequest& request) {
-  ReportSet set = find_reports(request, "LCOV report", is_lcov_report);
+  ReportSet set(request, {"lcov", "LCOV report", is_lcov_report});
   std::vector<EvidenceLog>& logs = set.evidence.logs;
-  Progress progress(request.listener, "reading " + set.evidence.label, set.total_size);
-  const auto is_large = [&](const Report& report) {
-    return set.reports.size() == 1 || report.size > 4 * usual_part_size;
-  };
-
-  parallel_for(set.reports.size(), [&](size_t index, size_t worker) {
-    const Report& report = set.reports[index];
-    if (is_large(report)) return;
+  std::vector<char> is_left(set.reports.size());
+  set.for_each([&](const Report& report, size_t worker) {
     const ReportText input(report.path);
-    for (const LcovPart& part : split_report(report, input.text())) parse_lcov(part, logs[worker]);
-    note_if_empty(report, input.text(), logs[worker]);
-    progress.advance(report.size);
+    const size_t size = input.text().size();
+    if (size > usual_part_size && set.reports.size() == 1) {
+      read_in_parts(report, input.text(), request.listener, logs);
+    } else if (size > 4 * usual_part_size && !input.is_converted() &&
+               starts_like_lcov(input.text())) {
+      is_left[&report - set.reports.data()] = 1;
+    } else {
+      read_whole(report, input.text(), logs[worker]);
+    }
   });
-  for (const Report& report : set.reports) {
-    if (!is_large(report)) continue;
-    const ReportText input(report.path);
-    const std::vector<LcovPart> parts = split_report(report, input.text());
-    parallel_for(parts.size(), [&](size_t index, size_t worker) {
-      parse_lcov(parts[index], logs[worker]);
-      progress.advance(report.size / parts.size());
-    });
+  for (size_t index = 0; index < is_left.size(); ++index) {
+    if (is_left[index] == 0) continue;
+    const Report& report = set.reports[index];
+    read_in_parts(report, ReportText(report.path).text(), request.listener, logs);
   }
   return set.finish();
 }

@@ -188,7 +188,7 @@ class Parser {
   [[noreturn]] void fail(std::string_view problem) const {
     const auto number = 1 + std::count(part_.whole_text.begin(), line_.begin(), '\n');
     throw Failure(
-        fmt::format("{}:{}: {}: \"{}\"", part_.report.path.string(), number, problem,
+        fmt::format("{}:{}: {}: \"{}\"", part_.report.path, number, problem,
                     printable(trim(line_).substr(0, longest_quote))),
         "pass a complete LCOV tracefile; if its writer was cut short, run the tests again");
   }

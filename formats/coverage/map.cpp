@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include "formats/coverage/reader.h"
+#include "formats/coverage/recognise.h"
+#include "formats/coverage/report_text.h"
 #include "formats/coverage/reports.h"
 #include "lib/base/failure.h"
 #include "lib/store/map_reader.h"
@@ -92,6 +94,11 @@ std::vector<Evidence> read_map(const std::filesystem::path& path, const Snapshot
   return sources;
 }
 
+// Taking *.db by name keeps a damaged part from being passed over in silence.
+bool is_map(std::string_view name, const std::string& path) {
+  return name.ends_with(".db") || (starts_like_sqlite(start_of(path)) && looks_like_map(path));
+}
+
 }  // namespace
 
 std::vector<Evidence> evidence_of(const ImpactMap& map, const std::filesystem::path& repository,
@@ -142,17 +149,14 @@ std::vector<Evidence> evidence_of_other_suites(const std::filesystem::path& path
 }
 
 std::vector<Evidence> read_maps(const ReadRequest& request) {
-  // Taking *.db by name keeps a damaged part from being passed over in silence.
-  const ReportSet set =
-      find_reports(request, "testsift map", [](const std::filesystem::path& path) {
-        return path.extension() == ".db" || looks_like_map(path);
-      });
+  const ReportSet set(request, {"map", "testsift map", is_map});
   std::vector<Evidence> sources;
   for (const Report& report : set.reports) {
     try {
       std::ranges::move(read_map(report.path, request.snapshot), std::back_inserter(sources));
     } catch (const UnusableMap& error) {
-      throw Failure(fmt::format("{}: {}", report.path.string(), error.what()), "build it again");
+      refuse_if_other_format(report.path, "map");
+      throw Failure(fmt::format("{}: {}", report.path, error.what()), "build it again");
     }
   }
   std::ranges::copy(set.evidence.input_files, std::back_inserter(sources.at(0).input_files));

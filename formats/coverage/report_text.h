@@ -1,10 +1,8 @@
 #pragma once
 
-#include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
-
-#include "lib/base/files.h"
 
 namespace testsift {
 
@@ -15,21 +13,26 @@ class ReportText {
   // So many zero bytes follow the text, so that parsers can look ahead without a check.
   static constexpr size_t padding = 64;
 
-  explicit ReportText(const fs::path& path);
+  explicit ReportText(const std::string& path);
   ReportText(const ReportText&) = delete;
   ReportText& operator=(const ReportText&) = delete;
-  ~ReportText();
 
   [[nodiscard]] std::string_view text() const { return text_; }
+  // Whether the file had to be converted, which makes it costly to open again.
+  [[nodiscard]] bool is_converted() const { return is_converted_; }
 
  private:
-  void load(const fs::path& path);
+  void load(int file, const std::string& path);
+  void unpack(const std::string& path);
   void keep(std::string bytes);
 
   std::string_view text_;
   std::string copy_;
-  void* mapping_ = nullptr;
-  size_t mapping_size_ = 0;
+  std::shared_ptr<void> mapping_;
+  bool is_converted_ = false;
 };
+
+// The first few hundred bytes of a file, converted likewise. Empty unless it is a regular file.
+std::string start_of(const std::string& path);
 
 }  // namespace testsift

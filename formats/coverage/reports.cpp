@@ -2,47 +2,52 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-#include <fstream>
-
+#include "formats/coverage/folder_walk.h"
+#include "formats/coverage/recognise.h"
 #include "lib/base/failure.h"
 #include "lib/base/files.h"
-#include "lib/base/lists.h"
 #include "lib/base/parallel.h"
 #include "lib/base/paths.h"
+#include "lib/base/text.h"
 
 namespace testsift {
 namespace {
 
-constexpr auto generic_names =
-    std::to_array<std::string_view>({"lcov", "coverage", ".coverage", "cover", "cov"});
+constexpr size_t most_strangers_examined = 200;
+
+// Only gzip is read. A report in another wrapping must be refused, not passed over.
+std::string_view without_wrapping(std::string_view path) {
+  const bool is_wrapped = is_listed(lower_case(extension_of(path)), ".gz .zst .xz .bz2 .zip .7z");
+  return is_wrapped ? without_extension(path) : path;
+}
 
 std::string test_name_of(std::string_view path) {
-  if (path.ends_with(".gz")) path = without_extension(path);
-  path = without_extension(path);
-  const bool is_generic = holds(generic_names, name_of(path));
+  path = without_extension(without_wrapping(path));
+  const bool is_generic = is_listed(lower_case(name_of(path)), "lcov coverage .coverage cover cov");
   return std::string(is_generic ? folder_of(path) : path);
 }
 
-fs::path project_folder_of(const fs::path& folder, const fs::path& top, const Snapshot& snapshot) {
-  for (fs::path above = folder; above != top; above = above.parent_path()) {
-    const std::optional<std::string> inside = snapshot.locate(above);
-    if (!inside) break;
-    if (snapshot.has_folder(*inside)) return above;
+// `top` is a tracked folder, and `inside` starts there.
+fs::path project_folder_of(std::string_view inside, std::string_view top,
+                           const Snapshot& snapshot) {
+  for (inside = folder_of(inside); !inside.empty(); inside = folder_of(inside)) {
+    const std::string folder = join_path(top, inside);
+    if (snapshot.has_folder(folder)) return snapshot.root / folder;
   }
   return {};
 }
 
-std::vector<fs::path> list_reports(const fs::path& folder, const auto& is_report) {
-  std::vector<fs::path> paths;
-  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    const fs::path name = entry->path().filename();
-    if (name == ".git" || name == "node_modules") entry.disable_recursion_pending();
-    if (entry->is_regular_file() && is_report(entry->path())) paths.push_back(entry->path());
+[[noreturn]] void refuse_folder(const fs::path& folder, const ReportKind& kind) {
+  std::vector<std::string> strangers =
+      files_under(folder, [](const std::string& path) { return !path.ends_with(".html"); });
+  strangers.resize(std::min(strangers.size(), most_strangers_examined));
+  const std::string cause = fmt::format("the folder {} holds no {}", folder.string(), kind.noun);
+  try {
+    for (const std::string& path : strangers) refuse_if_other_format(folder / path, kind.kind);
+  } catch (const Failure& failure) {
+    throw Failure(fmt::format("{}: {}", cause, failure.what()), failure.cure());
   }
-  std::ranges::sort(paths);
-  return paths;
+  throw Failure(cause, "run the tests with coverage first, and check the path");
 }
 
 }  // namespace
@@ -54,52 +59,54 @@ EvidenceLog::PathKey Report::intern_path(EvidenceLog& log, std::string_view spel
   return log.path(spelt_from(project_folder, spelling));
 }
 
+ReportSet::ReportSet(const ReadRequest& request, const ReportKind& kind)
+    : evidence{.label = request.path.string()}, kind_(kind), listener_(&request.listener) {
+  evidence.logs.resize(worker_count());
+  if (fs::is_directory(request.path)) {
+    add_folder(request.path, request.snapshot);
+    if (reports.empty()) refuse_folder(request.path, kind);
+    return;
+  }
+  evidence.folder = fs::canonical(fs::absolute(request.path).parent_path());
+  evidence.input_files.emplace_back(evidence.folder / request.path.filename());
+  reports.push_back({.path = request.path, .folder = evidence.folder});
+}
+
+void ReportSet::add_folder(const std::string& folder, const Snapshot& snapshot) {
+  evidence.folder = fs::canonical(folder);
+  const std::string typed = fs::path(folder) / "";
+  const std::string absolute = evidence.folder / "";
+  const std::optional<std::string> top = snapshot.locate(evidence.folder);
+  const bool is_tracked = top && snapshot.has_folder(*top);
+  const std::vector<std::string> found = files_under(folder, [&](const std::string& path) {
+    return kind_.is_report(lower_case(without_wrapping(name_of(path))), path);
+  });
+  reports.reserve(found.size());
+  for (const std::string& inside : found) {
+    const std::string file = absolute + inside;
+    evidence.input_files.emplace_back(file);
+    reports.push_back({typed + inside, test_name_of(inside), std::string(folder_of(file)),
+                       is_tracked ? project_folder_of(inside, *top, snapshot) : fs::path()});
+  }
+}
+
+void ReportSet::for_each(const std::function<void(const Report&, size_t worker)>& read) const {
+  Progress progress(*listener_, "reading " + evidence.label, reports.size());
+  parallel_for(reports.size(), [&](size_t index, size_t worker) {
+    try {
+      read(reports[index], worker);
+    } catch (const Failure&) {
+      refuse_if_other_format(reports[index].path, kind_.kind);
+      throw;
+    }
+    progress.advance(1);
+  });
+}
+
 std::vector<Evidence> ReportSet::finish() {
   std::vector<Evidence> sources;
   sources.push_back(std::move(evidence));
   return sources;
-}
-
-ReportSet find_reports(const ReadRequest& request, std::string_view wanted,
-                       const std::function<bool(const fs::path&)>& is_report) {
-  ReportSet set{.evidence = {.label = request.path.string()}};
-  Evidence& evidence = set.evidence;
-  evidence.logs.resize(worker_count());
-
-  if (!fs::is_directory(request.path)) {
-    evidence.folder = fs::canonical(fs::absolute(request.path).parent_path());
-    evidence.input_files.push_back(evidence.folder / request.path.filename());
-    set.total_size = fs::is_regular_file(request.path) ? fs::file_size(request.path) : 0;
-    set.reports.push_back(
-        {.path = request.path, .size = set.total_size, .folder = evidence.folder});
-    return set;
-  }
-
-  evidence.folder = fs::canonical(request.path);
-  for (const fs::path& path : list_reports(request.path, is_report)) {
-    const fs::path inside = path.lexically_relative(request.path);
-    const fs::path folder = (evidence.folder / inside).parent_path();
-    evidence.input_files.push_back(evidence.folder / inside);
-    set.reports.push_back({path, fs::file_size(path), test_name_of(inside.string()), folder,
-                           project_folder_of(folder, evidence.folder, request.snapshot)});
-    set.total_size += set.reports.back().size;
-  }
-  if (set.reports.empty()) {
-    throw Failure(fmt::format("the folder {} holds no {}", evidence.label, wanted),
-                  "run the tests with coverage first, and check the path");
-  }
-  return set;
-}
-
-bool is_json_report(const fs::path& path) {
-  return path.native().ends_with(".json") || path.native().ends_with(".json.gz");
-}
-
-std::string first_bytes(const fs::path& path, size_t count) {
-  std::string bytes(count, '\0');
-  std::ifstream file(path, std::ios::binary);
-  bytes.resize(file.read(bytes.data(), static_cast<std::streamsize>(count)).gcount());
-  return bytes;
 }
 
 }  // namespace testsift

@@ -1,18 +1,19 @@
 // Teamscale's testwise coverage. Version 1 spells out each test's files under `paths`, and version
 // 2 refers, under `coverage`, to places in one list of `files`.
 #include <fmt/format.h>
-#include <simdjson.h>
 
 #include <algorithm>
 #include <atomic>
 #include <charconv>
 #include <map>
+#include <span>
 #include <stdexcept>
 
-#include "formats/coverage/report_text.h"
+#include "formats/coverage/json_report.h"
 #include "formats/coverage/reports.h"
 #include "lib/base/failure.h"
-#include "lib/base/parallel.h"
+#include "lib/base/files.h"
+#include "lib/base/memo.h"
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
 #include "lib/model/family.h"
@@ -20,45 +21,47 @@
 namespace testsift {
 namespace {
 
-namespace json = simdjson::dom;
+constexpr JsonFormat testwise = {"testwise coverage",
+                                 "pass a complete report in Teamscale's Testwise Coverage format"};
 
-// A field that is absent or null is empty. One of another type is an error.
-template <typename T>
-std::optional<T> field(json::object object, std::string_view key) {
-  json::element value;
-  if (object[key].get(value) != simdjson::SUCCESS || value.is_null()) return std::nullopt;
-  return value.get<T>().value();
-}
-
-std::vector<json::object> objects_at(json::object object, std::string_view key) {
-  std::vector<json::object> objects;
-  if (const auto array = field<json::array>(object, key)) {
-    for (const json::element element : *array) objects.push_back(element.get_object().value());
+// Calls `visit(is, value)` for each member that is not null, where `is(name)` tests its key.
+void for_each_member(json::object object, const auto& visit) {
+  for (json::field field : object) {
+    const json::raw_json_string key = field.key();
+    const auto is = [&](std::string_view name) { return key.unsafe_is_equal(name); };
+    if (field.value().type() != json::json_type::null) visit(is, field.value());
   }
-  return objects;
 }
 
-uint32_t number_in(std::string_view text) {
-  text = trim(text);
+uint32_t take_number(std::string_view& text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
   uint32_t number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc{} || end != text.end() || number > highest_line) {
-    throw std::invalid_argument(fmt::format("\"{}\" is no line or file number", printable(text)));
+  if (error != std::errc{} || number > highest_line) {
+    throw std::invalid_argument(fmt::format("\"{}\" is no number from 0 to {}",
+                                            printable(text.substr(0, 20)), highest_line));
   }
+  text = {end, text.end()};
+  while (text.starts_with(' ')) text.remove_prefix(1);
   return number;
 }
 
+bool take_sign(std::string_view& text, char sign) {
+  const bool is_there = text.starts_with(sign);
+  text.remove_prefix(is_there ? 1 : 0);
+  return is_there;
+}
+
 // "13,20-21"
-LineSet lines_in(std::string_view text) {
-  LineSet lines;
-  for (const std::string_view range : split(text, ',')) {
-    const size_t dash = range.find('-');
-    const uint32_t first = number_in(range.substr(0, dash));
-    const uint32_t last = number_in(range.substr(dash + 1));
-    if (first > last) throw std::invalid_argument(fmt::format("the lines {} run backwards", range));
+void add_lines(std::string_view text, LineSet& lines) {
+  while (!text.empty()) {
+    const uint32_t first = take_number(text);
+    const uint32_t last = take_sign(text, '-') ? take_number(text) : first;
+    if (first > last || !(text.empty() || take_sign(text, ','))) {
+      throw std::invalid_argument(fmt::format("the lines from {} on are no range", first));
+    }
     lines.add({first, last});
   }
-  return lines;
 }
 
 // A test with no result was listed and not run.
@@ -98,77 +101,154 @@ class ReportReader {
   ReportReader(const Report& report, const PackagePaths& packages, EvidenceLog& log)
       : report_(report), packages_(packages), log_(log) {}
 
-  void read(json::object document) {
-    if (!field<json::array>(document, "tests")) throw std::invalid_argument("it has no `tests`");
-    if (!objects_at(document, "executionUnits").empty()) {
-      throw std::invalid_argument("its execution units are not supported");
+  // Returns whether the report claims to hold every test.
+  bool read(json::object document) {
+    bool is_partial = false;
+    bool has_tests = false;
+    for_each_member(document, [&](const auto& is, json::value value) {
+      if (is("partial")) {
+        is_partial = value.get_bool();
+      } else if (is("files")) {
+        for (json::object file : value) read_listed_file(file);
+      } else if (is("tests")) {
+        has_tests = true;
+        for (json::object test : value) read_test(test);
+      } else if (is("executionUnits")) {
+        for ([[maybe_unused]] const json::value unit : value) {
+          throw std::invalid_argument("its execution units are not supported");
+        }
+      }
+    });
+    if (!has_tests) throw std::invalid_argument("it has no `tests`");
+    for (const Reference& reference : references_) {
+      if (reference.file >= listed_files_.size()) {
+        throw std::invalid_argument("a test covers a file that is not listed");
+      }
+      add(reference.test, {*listed_files_[reference.file], reference.lines});
     }
-    for (const json::object file : objects_at(document, "files")) {
-      files_.emplace_back(file["path"].get_string().value());
-    }
-    for (const json::object test : objects_at(document, "tests")) read_test(test);
+    return !is_partial;
   }
 
  private:
+  using PathKeys = std::vector<EvidenceLog::PathKey>;
+
+  // Members come in any order, so these wait until the test's name or the list of files is known.
+  struct Covered {
+    const PathKeys& paths;
+    std::string_view lines;
+  };
+  struct Reference {
+    EvidenceLog::TestKey test;
+    uint32_t file;
+    std::string_view lines;
+  };
+
+  void read_listed_file(json::object file) {
+    std::string_view path;
+    for_each_member(file, [&](const auto& is, json::value value) {
+      if (is("path")) path = text_of(value);
+    });
+    if (path.empty()) throw std::invalid_argument("a file has no `path`");
+    listed_files_.push_back(&keys_for(path));
+  }
+
   void read_test(json::object test) {
-    const std::string_view id = field<std::string_view>(test, "uniformPath").value_or("");
+    std::string_view id;
+    std::string_view outcome;
+    std::optional<double> seconds;
+    const size_t first_reference = references_.size();
+    covered_.clear();
+    for_each_member(test, [&](const auto& is, json::value value) {
+      if (is("uniformPath")) {
+        id = text_of(value);
+      } else if (is("result")) {
+        outcome = text_of(value);
+      } else if (is("duration")) {
+        seconds = value.get_double().value();
+      } else if (is("paths")) {
+        for (json::object folder : value) read_folder(folder);
+      } else if (is("coverage")) {
+        read_references(value);
+      }
+    });
     if (id.empty()) throw std::invalid_argument("a test has no `uniformPath`");
     const EvidenceLog::TestKey key = log_.test(id);
     TestResult& result = log_.results[key];
-    result.outcome = std::max(result.outcome,
-                              outcome_named(field<std::string_view>(test, "result").value_or("")));
-    if (const auto seconds = field<double>(test, "duration"))
-      result.microseconds = to_microseconds(*seconds);
+    result.outcome = std::max(result.outcome, outcome_named(outcome));
+    if (seconds) result.microseconds = to_microseconds(*seconds);
+    for (const Covered& covered : covered_) add(key, covered);
+    for (Reference& reference : std::span(references_).subspan(first_reference))
+      reference.test = key;
+  }
 
-    for (const json::object folder : objects_at(test, "paths")) {
-      const std::string_view path = field<std::string_view>(folder, "path").value_or("");
-      for (const json::object file : objects_at(folder, "files")) {
-        add(key, fs::path(path) / file["fileName"].get_string().value(),
-            field<std::string_view>(file, "coveredLines").value_or(""));
-      }
-    }
-    if (const auto coverage = field<json::object>(test, "coverage")) {
-      for (const auto [index, lines] : *coverage) {
-        if (number_in(index) >= files_.size())
-          throw std::invalid_argument("a test covers a file that is not listed");
-        add(key, files_[number_in(index)], lines.get_string().value());
-      }
+  void read_references(json::object coverage) {
+    for (json::field field : coverage) {
+      std::string_view number = field.unescaped_key();
+      const uint32_t file = take_number(number);
+      if (!number.empty()) throw std::invalid_argument("a key of `coverage` is no number");
+      references_.push_back({0, file, text_of(field.value())});
     }
   }
 
-  void add(EvidenceLog::TestKey test, const std::string& spelling, std::string_view ranges) {
-    const LineSet lines = lines_in(ranges);
-    for (const std::string& path : packages_.paths_for(spelling)) {
-      log_.add(test, report_.intern_path(log_, path), Touch::ran, lines);
+  void read_folder(json::object folder) {
+    std::string_view path;
+    files_.clear();
+    for_each_member(folder, [&](const auto& is, json::value value) {
+      if (is("path")) {
+        path = text_of(value);
+      } else if (is("files")) {
+        for (json::object file : value) read_file(file);
+      }
+    });
+    for (const auto& [name, lines] : files_) {
+      spelling_ = name.starts_with('/') ? "" : path;
+      if (!spelling_.empty() && !spelling_.ends_with('/')) spelling_ += '/';
+      covered_.push_back({keys_for(spelling_ += name), lines});
     }
+  }
+
+  void read_file(json::object file) {
+    std::string_view name;
+    std::string_view lines;
+    for_each_member(file, [&](const auto& is, json::value value) {
+      if (is("fileName")) {
+        name = text_of(value);
+      } else if (is("coveredLines")) {
+        lines = text_of(value);
+      }
+    });
+    if (name.empty()) throw std::invalid_argument("a file has no `fileName`");
+    files_.emplace_back(name, lines);
+  }
+
+  const PathKeys& keys_for(std::string_view spelling) {
+    return keys_.get(spelling, [&] {
+      PathKeys keys;
+      for (const std::string& path : packages_.paths_for(std::string(spelling))) {
+        keys.push_back(report_.intern_path(log_, path));
+      }
+      return keys;
+    });
+  }
+
+  void add(EvidenceLog::TestKey test, const Covered& covered) {
+    lines_.clear();
+    add_lines(covered.lines, lines_);
+    for (const EvidenceLog::PathKey path : covered.paths) log_.add(test, path, Touch::ran, lines_);
   }
 
   const Report& report_;
   const PackagePaths& packages_;
   EvidenceLog& log_;
-  std::vector<std::string> files_;
+  Memo<PathKeys> keys_;
+  std::vector<const PathKeys*> listed_files_;
+  std::vector<Reference> references_;
+  // These are members only to keep their memory.
+  std::vector<Covered> covered_;
+  std::vector<std::pair<std::string_view, std::string_view>> files_;
+  std::string spelling_;
+  LineSet lines_;
 };
-
-// Returns whether the report claims to hold every test.
-bool read_report(const Report& report, const PackagePaths& packages, EvidenceLog& log) {
-  const ReportText input(report.path);
-  const auto refuse = [&](const std::exception& error) {
-    return Failure(
-        fmt::format("{} is not testwise coverage: {}", report.path.string(), error.what()),
-        "pass a complete report in Teamscale's Testwise Coverage format");
-  };
-  try {
-    json::parser parser;
-    const json::object document =
-        parser.parse(input.text().data(), input.text().size(), false).get_object().value();
-    ReportReader(report, packages, log).read(document);
-    return !field<bool>(document, "partial").value_or(false);
-  } catch (const simdjson::simdjson_error& error) {
-    throw refuse(error);
-  } catch (const std::invalid_argument& error) {
-    throw refuse(error);
-  }
-}
 
 bool looks_like_maven(const Evidence& evidence, const Snapshot& snapshot) {
   for (const EvidenceLog& log : evidence.logs) {
@@ -183,13 +263,14 @@ bool looks_like_maven(const Evidence& evidence, const Snapshot& snapshot) {
 }  // namespace
 
 std::vector<Evidence> read_testwise(const ReadRequest& request) {
-  ReportSet set = find_reports(request, "*.json file", is_json_report);
+  ReportSet set(request, {"testwise", "*.json file", is_json_report});
   const PackagePaths packages(request.snapshot);
-  Progress progress(request.listener, "reading " + set.evidence.label, set.total_size);
   std::atomic<bool> is_complete = false;
-  parallel_for(set.reports.size(), [&](size_t index, size_t worker) {
-    if (read_report(set.reports[index], packages, set.evidence.logs[worker])) is_complete = true;
-    progress.advance(set.reports[index].size);
+  set.for_each([&](const Report& report, size_t worker) {
+    read_json_report(report.path, testwise, [&](json::document& document) {
+      if (ReportReader(report, packages, set.evidence.logs[worker]).read(document))
+        is_complete = true;
+    });
   });
   if (!is_complete) {
     throw Failure(

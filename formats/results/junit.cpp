@@ -7,9 +7,12 @@
 #include <pugixml.hpp>
 
 #include "lib/base/failure.h"
+#include "lib/base/text.h"
 
 namespace testsift {
 namespace {
+
+constexpr int deepest_nesting = 256;
 
 Outcome outcome_of(const pugi::xml_node& test) {
   const std::string_view status = test.attribute("status").value();
@@ -25,22 +28,42 @@ Outcome outcome_of(const pugi::xml_node& test) {
 
 std::optional<uint64_t> duration_of(const pugi::xml_node& test) {
   std::string seconds = test.attribute("time").value();
-  // Old versions of Surefire group thousands: 1,234.5.
-  if (seconds.find('.') != std::string::npos) std::erase(seconds, ',');
+  // Surefire has grouped thousands, and some writers follow the locale: 1,234.5 and 1.234,5.
+  if (const size_t point = seconds.find_last_of(".,"); point != std::string::npos) {
+    const std::string fraction = seconds.substr(point + 1);
+    seconds.resize(point);
+    std::erase_if(seconds, [](char c) { return c == '.' || c == ','; });
+    seconds += '.' + fraction;
+  }
   char* end = nullptr;
   const double value = std::strtod(seconds.c_str(), &end);
   return end == seconds.c_str() ? std::nullopt : to_microseconds(value);
 }
 
-JunitCase case_of(const pugi::xml_node& test) {
-  JunitCase found{.name = test.attribute("name").value(),
-                  .class_name = test.attribute("classname").value(),
-                  .result = {outcome_of(test), duration_of(test)}};
-  for (pugi::xml_node node = test; node; node = node.parent()) {
-    if (found.file.empty()) found.file = node.attribute("file").value();
-    if (node.name() == std::string_view("testsuite")) found.suite = node.attribute("name").value();
+// What the elements around a case say of it.
+struct Place {
+  std::string_view file;
+  std::optional<std::string_view> suite;
+};
+
+void add_cases(const pugi::xml_node& parent, Place place, int depth, std::string_view label,
+               std::vector<JunitCase>& cases) {
+  if (depth > deepest_nesting) {
+    throw Failure(fmt::format("{} is nested over {} levels deep", label, deepest_nesting),
+                  "is it the right file?");
   }
-  return found;
+  const std::string_view element = parent.name();
+  if (const std::string_view file = parent.attribute("file").value(); !file.empty())
+    place.file = file;
+  if (element == "testsuite" && !place.suite) place.suite = parent.attribute("name").value();
+  if (element == "testcase") {
+    cases.push_back({parent.attribute("name").value(),
+                     parent.attribute("classname").value(),
+                     std::string(place.file),
+                     std::string(place.suite.value_or("")),
+                     {outcome_of(parent), duration_of(parent)}});
+  }
+  for (const pugi::xml_node& child : parent) add_cases(child, place, depth + 1, label, cases);
 }
 
 bool has_junit_root(const pugi::xml_document& document) {
@@ -50,7 +73,7 @@ bool has_junit_root(const pugi::xml_document& document) {
 }  // namespace
 
 bool is_junit_report(const fs::path& path) {
-  if (path.extension() != ".xml" || !fs::is_regular_file(path)) return false;
+  if (lower_case(path.extension().native()) != ".xml" || !fs::is_regular_file(path)) return false;
   std::string start(4096, '\0');
   std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
   pugi::xml_document document;  // It keeps what came before the cut.
@@ -71,9 +94,7 @@ std::vector<JunitCase> parse_junit(std::string_view xml, std::string_view label)
                   "give a file whose root is <testsuites> or <testsuite>");
   }
   std::vector<JunitCase> cases;
-  for (const pugi::xpath_node& test : document.select_nodes("//testcase")) {
-    cases.push_back(case_of(test.node()));
-  }
+  add_cases(document, {}, 0, label, cases);
   return cases;
 }
 

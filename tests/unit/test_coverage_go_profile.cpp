@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "formats/coverage/go_profile.h"
 #include "lib/base/failure.h"
 
@@ -30,8 +32,12 @@ TEST(GoProfile, JoinsRepeatedBlocksAndConcatenatedProfiles) {
 }
 
 TEST(GoProfile, RefusesALineThatIsCutShort) {
-  for (size_t size = 0; size < two_files.size(); ++size) {
-    if (size > 0 && two_files[size - 1] == '\n') continue;
+  for (size_t size = 1; size < two_files.size(); ++size) {
+    // A cut between lines, or within a count, leaves a whole block.
+    const std::string_view last =
+        two_files.substr(0, size).substr(two_files.rfind('\n', size - 1) + 1);
+    const bool has_count = std::ranges::count(last, ' ') == 2 && !last.ends_with(' ');
+    if (last.empty() || has_count || last == "mode: count") continue;
     EXPECT_THROW(parse_go_profile(two_files.substr(0, size), "cover"), Failure) << size;
   }
 }
@@ -46,7 +52,7 @@ TEST(GoProfile, RefusesMalformedBlocks) {
 
 TEST(GoModules, ReadsEverySpellingOfTheModuleLine) {
   for (const char* text : {"module a.com/m\n", "// module x\nmodule\t\"a.com/m\" // note\r\n",
-                           "module (\n\ta.com/m\n)\n"}) {
+                           "\xEF\xBB\xBFmodule a.com/m", "module (\n\ta.com/m\n)\n"}) {
     EXPECT_EQ(go_module_path(text), "a.com/m") << text;
   }
   EXPECT_EQ(go_module_path("go 1.22\nrequire modules.com/x v1\n"), "");

@@ -79,7 +79,11 @@ TEST_F(GoReader, NamesTestsAndPackagesByPlace) {
 
 TEST_F(GoReader, KeepsRunningATestThatLeftNoCounts) {
   put("cov/calc/TestA.cover", "");
+  put("cov/calc/TestB.out", "");
+  put("cov/calc/errors.out", "");
   EXPECT_EQ(read("go", "cov"), Touches{});
+  EXPECT_EQ(results.size(), 2U);
+  EXPECT_EQ(results.at("./svc/calc::TestB").outcome, Outcome::cut_short);
   EXPECT_EQ(results.at("./svc/calc::TestA").outcome, Outcome::cut_short);
 }
 
@@ -117,6 +121,13 @@ TEST_F(TestwiseReader, ReadsVersion2) {
   put("report.json", R"({"version": 2, "files": [{"path": "a.c"}, {"path": "b.c"}],
     "tests": [{"uniformPath": "t", "result": "PASSED", "coverage": {"1": "1-2"}}]})");
   EXPECT_EQ(read("testwise", "report.json"), Touches{"t b.c 1 2"});
+}
+
+TEST_F(TestwiseReader, ReadsMembersInAnyOrder) {
+  put("report.json", R"({"tests": [{"coverage": {"0": "1"}, "paths": [{"files": [
+    {"coveredLines": " 2 - 3, 5", "fileName": "\u0062.c"}], "path": "x/"}], "duration": null,
+    "uniformPath": "t"}], "other": {"tests": 1}, "files": [{"path": "a.c"}]})");
+  EXPECT_EQ(read("testwise", "report.json"), (Touches{"t a.c 1", "t x/b.c 2 3 5"}));
 }
 
 TEST_F(TestwiseReader, TakesAPartialReportOnlyBesideAFullOne) {

@@ -43,6 +43,8 @@ TEST(Junit, ReadsEachDialectsOutcomes) {
 TEST(Junit, KeepsOnlyPlausibleDurations) {
   EXPECT_EQ(result_of("<testcase time='0.25'/>").microseconds, 250'000U);
   EXPECT_EQ(result_of("<testcase time='1,234.5'/>").microseconds, 1'234'500'000U);
+  EXPECT_EQ(result_of("<testcase time='1.234,5'/>").microseconds, 1'234'500'000U);
+  EXPECT_EQ(result_of("<testcase time='0,25'/>").microseconds, 250'000U);
   for (const std::string time : {"", "soon", "-1", "nan", "1e300"}) {
     EXPECT_EQ(result_of("<testcase time='" + time + "'/>").microseconds, std::nullopt) << time;
   }
@@ -52,6 +54,12 @@ TEST(Junit, RefusesEveryTruncation) {
   for (size_t size = 0; size < nested.size(); ++size) {
     EXPECT_THROW(parse_junit(nested.substr(0, size), "report"), Failure) << size;
   }
+}
+
+TEST(Junit, RefusesDeepNesting) {
+  std::string xml = "<testcase/>";
+  for (int depth = 0; depth < 300; ++depth) xml = "<testsuite>" + xml + "</testsuite>";
+  EXPECT_THROW(parse_junit(xml, "report"), Failure);
 }
 
 TEST(Junit, RefusesOtherXml) {
