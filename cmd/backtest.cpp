@@ -4,6 +4,7 @@
 #include "cmd/terminal.h"
 #include "formats/backtest/writers.h"
 #include "lib/base/failure.h"
+#include "lib/base/own_folder.h"
 #include "lib/suites/discover.h"
 
 namespace testsift {
@@ -19,8 +20,12 @@ int backtest_command(const Workspace& workspace, const BacktestOptions& options)
   backtest::Request request = options.request;
   std::ranges::transform(request.paths, request.paths.begin(), from_root);
   std::ranges::transform(request.links, request.links.begin(), from_root);
-  request.state = options.state.empty() ? repository.root() / ".testsift/backtest"
-                                        : fs::absolute(options.state);
+  if (options.state.empty()) {
+    request.state = make_own_folder(repository.root(), "backtest");
+    remove_links_below(request.state);
+  } else {
+    request.state = fs::absolute(options.state);
+  }
 
   backtest::Findings findings =
       backtest::run(repository, rules, request, [](const std::string& line) { print_note(line); });

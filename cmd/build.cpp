@@ -7,6 +7,7 @@
 #include "lib/base/failure.h"
 #include "lib/merge/build_map.h"
 #include "lib/merge/shards.h"
+#include "lib/store/map_writer.h"
 #include "lib/suites/discover.h"
 
 namespace testsift {
@@ -68,6 +69,7 @@ int build_command(const Workspace& workspace, const BuildOptions& options) {
   for (const std::string& source : options.sources) sources.push_back(parse_source(source));
 
   const Snapshot snapshot = workspace.snapshot(options.commit);
+  const LockedFile turn = take_turn_with_map(workspace.map_to_write());
   workspace.report_new_map(snapshot, read_and_merge(workspace, options, sources, snapshot));
   return exit_done;
 }

@@ -11,6 +11,7 @@
 #include "lib/git/snapshot.h"
 #include "lib/history/past.h"
 #include "lib/history/store.h"
+#include "lib/model/soundness.h"
 #include "lib/runners/drivers.h"
 #include "lib/store/map_reader.h"
 #include "lib/suites/discover.h"
@@ -43,7 +44,8 @@ ReportReader reader_for(const Workspace& workspace, const Checkout& checkout,
   try {
     const ImpactMap map = open_map(workspace.map_to_read());
     return {checkout, writers, &map};
-  } catch (const UnusableMap&) {
+  } catch (...) {
+    caught_map_fault();
     return {checkout, writers, nullptr};
   }
 }

@@ -3,6 +3,7 @@
 #include "cmd/commands.h"
 #include "cmd/terminal.h"
 #include "lib/base/failure.h"
+#include "lib/base/locked_file.h"
 #include "lib/base/text.h"
 #include "lib/suites/discover.h"
 
@@ -16,7 +17,7 @@ int init_command(const Workspace& workspace, const InitOptions&) {
   }
   const std::vector<Suite> suites = detect_suites(read_checkout(workspace.repository()));
   const std::string config = config_text_for(suites);
-  write_file(path, config);
+  replace_file(path, config);
 
   print_result(config);
   print_note(fmt::format("wrote .testsift.json with {}; next, `testsift record`",

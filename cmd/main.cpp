@@ -1,5 +1,6 @@
 // Every way to end becomes one of the documented exit codes here.
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -9,28 +10,37 @@
 #include "cmd/command_line.h"
 #include "cmd/commands.h"
 #include "cmd/terminal.h"
+#include "lib/base/bytes.h"
 #include "lib/base/failure.h"
 #include "lib/base/files.h"
 #include "lib/base/text.h"
+#include "lib/record/interrupt.h"
 
 namespace testsift {
 namespace {
 
+// No stored file is written in place, so any moment is safe to stop at.
+void give_up(int signal_number) {
+  write_all(STDERR_FILENO,
+            signal_number == SIGBUS
+                ? "testsift: a report shrank while being read; let its writer finish\n"
+                : "testsift: error: interrupted\n");
+  _exit(exit_could_not_run);
+}
+
 void prepare_process() {
   // A closed stream's number would go to the next file opened, and our output into that file.
+  // A result must not vanish, but notes may, and tests that print must not fail for it.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+    if (fcntl(stream, F_GETFD) < 0)
+      open("/dev/null", stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
   }
   // With a handler, a failed write is an error that we can report. Children do not inherit it.
   std::signal(SIGPIPE, [](int) {});
   std::signal(SIGXFSZ, [](int) {});
   std::signal(SIGCHLD, SIG_DFL);
-  std::signal(SIGBUS, [](int) {
-    constexpr char message[] =
-        "testsift: a report shrank while being read; let its writer finish\n";
-    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
-    _exit(exit_could_not_run);
-  });
+  std::signal(SIGBUS, give_up);
+  handle_interrupts(give_up);
 }
 
 int report(std::string_view cause, std::string_view cure) {
@@ -54,7 +64,10 @@ int main(int count, char** arguments) {
   } catch (const Failure& failure) {
     return report(failure.what(), failure.cure());
   } catch (const fs::filesystem_error& error) {
-    return report(error.what(), "check the path and its permissions");
+    return report(error.what(), "check the path, its permissions and the free space");
+  } catch (const MalformedBytes& error) {
+    return report(fmt::format("the map or the history is damaged: {}", error.what()),
+                  "restore it from a copy, or delete it");
   } catch (const std::bad_alloc&) {
     return report("out of memory", "give it more, or build from less coverage at a time");
   } catch (const std::exception& error) {

@@ -8,6 +8,7 @@
 #include "formats/coverage/map.h"
 #include "lib/base/text.h"
 #include "lib/merge/build_map.h"
+#include "lib/store/map_writer.h"
 #include "lib/suites/discover.h"
 #include "lib/suites/recording.h"
 
@@ -59,6 +60,7 @@ int record_command(const Workspace& workspace, const RecordOptions& options) {
   std::ranges::for_each(evidence, print_weaknesses);
   const Snapshot after = workspace.snapshot("HEAD");
   mark_edits_during_recording(evidence, before, after);
+  const LockedFile turn = take_turn_with_map(map_path);
   if (!options.suite.empty() && options.part.is_whole()) {
     std::ranges::move(evidence_of_other_suites(map_path, options.suite, after),
                       std::back_inserter(evidence));

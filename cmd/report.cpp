@@ -9,9 +9,10 @@
 #include "formats/report/data.h"
 #include "formats/report/page.h"
 #include "lib/base/failure.h"
+#include "lib/base/locked_file.h"
+#include "lib/base/own_folder.h"
 #include "lib/changes/select_tests.h"
 #include "lib/history/store.h"
-#include "lib/store/own_folder.h"
 
 namespace testsift {
 namespace {
@@ -35,14 +36,6 @@ std::optional<Verdict> verdict_to_show(const Workspace& workspace, const ChangeO
   return std::nullopt;
 }
 
-// A checkout may bring a link of this name, which must not lead the page onto another file.
-fs::path clear_default_output(const Workspace& workspace) {
-  fs::path path = workspace.repository().root() / ".testsift/report.html";
-  ignore_own_folder(path);
-  fs::remove(path);
-  return path;
-}
-
 }  // namespace
 
 int report_command(const Workspace& workspace, const ReportOptions& options) {
@@ -57,9 +50,14 @@ int report_command(const Workspace& workspace, const ReportOptions& options) {
                               .version = TESTSIFT_VERSION,
                               .written_at = static_cast<uint64_t>(std::time(nullptr))});
   });
-  const fs::path output =
-      options.output.empty() ? clear_default_output(workspace) : fs::absolute(options.output);
-  write_file(output, report_page(data));
+  fs::path output = workspace.repository().root() / ".testsift/report.html";
+  if (options.output.empty()) {
+    ignore_own_folder(output);
+    replace_file(output, report_page(data));
+  } else {
+    output = fs::absolute(options.output);  // It may be a pipe or a device.
+    write_file(output, report_page(data));
+  }
   print_note("wrote " + output.lexically_proximate(fs::current_path()).string());
   return exit_done;
 }

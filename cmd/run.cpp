@@ -15,12 +15,20 @@
 #include "lib/changes/select_tests.h"
 #include "lib/shards/run_share.h"
 #include "lib/suites/discover.h"
+#include "lib/suites/lost_tests.h"
 
 namespace testsift {
 namespace {
 
 void announce(const Verdict& verdict, RunKind kind, const Rules& rules) {
   print_note(reasons_in_brief(verdict));
+  const auto lost = std::ranges::find_if(verdict.picks, could_be_anywhere);
+  if (lost != verdict.picks.end()) {
+    print_note(
+        fmt::format("warning: \"{}\" names no file or suite, so every suite runs whole; "
+                    "`build --suite` ties such tests to theirs",
+                    lost->id));
+  }
   if (kind == RunKind::shadow) print_note("shadow mode: every test runs anyway");
   if (kind == RunKind::backstop) {
     print_note(fmt::format("every test runs anyway, as \"full_suite_every\" is {}",
@@ -28,14 +36,25 @@ void announce(const Verdict& verdict, RunKind kind, const Rules& rules) {
   }
 }
 
-int exit_code_for(const SuiteRuns& runs, const Plan& selected) {
+// Every suite runs whole for a test that could be anywhere, which is all that can be done for it.
+std::vector<std::string> tests_left_to_others(const Verdict& verdict, const Plan& selected) {
+  std::vector<std::string> lost;
+  for (const Pick& pick : verdict.picks) {
+    if (could_be_anywhere(pick)) lost.push_back(pick.id);
+  }
+  std::vector<std::string> left;
+  std::ranges::set_difference(selected.orphans, lost, std::back_inserter(left));
+  return left;
+}
+
+int exit_code_for(const SuiteRuns& runs, const std::vector<std::string>& orphans) {
   const auto any = [&](const auto& holds_for) {
     return std::ranges::any_of(runs, holds_for, &SuiteRuns::value_type::second);
   };
   if (any(&SuiteRun::has_failed)) return exit_tests_failed;
-  if (!selected.orphans.empty()) {
+  if (!orphans.empty()) {
     throw Failure(fmt::format("no suite is known to run {} of the selection, such as {}",
-                              counted(selected.orphans.size(), "test"), selected.orphans.front()),
+                              counted(orphans.size(), "test"), orphans.front()),
                   "add its suite to .testsift.json, or list the file under \"ignore\"");
   }
   return any(&SuiteRun::could_not_run) ? exit_could_not_run : exit_done;
@@ -72,9 +91,10 @@ int run_command(const Workspace& workspace, const RunOptions& options) {
                                     options.forwarded, Quarantine(rules, record.past().history));
 
   print_summary(runs, verdict, shard);
+  if (!options.forwarded.empty()) warn_if_nothing_ran(runs);
   ranking.finish(runs, record);
   record.finish(verdict, selected, runs);
-  return exit_code_for(runs, selected);
+  return exit_code_for(runs, tests_left_to_others(verdict, selected));
 }
 
 }  // namespace testsift

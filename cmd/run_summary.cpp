@@ -13,6 +13,12 @@
 namespace testsift {
 namespace {
 
+size_t count_run(const SuiteRun& suite) {
+  return std::ranges::count_if(suite.run.report.results, [](const auto& test) {
+    return test.second.outcome != Outcome::skipped;
+  });
+}
+
 std::string text_of(const SuiteRun& suite, size_t known_tests, Shard shard) {
   if (!suite.attempt && suite.was_stopped) return "stopped  not started, as another suite failed";
   if (!suite.attempt && suite.has_deferred)
@@ -24,9 +30,7 @@ std::string text_of(const SuiteRun& suite, size_t known_tests, Shard shard) {
   if (const std::optional<Failure>& failure = suite.attempt->failure) {
     return fmt::format("ERROR    {}; {}", failure->what(), failure->cure());
   }
-  const size_t ran = std::ranges::count_if(suite.run.report.results, [](const auto& test) {
-    return test.second.outcome != Outcome::skipped;
-  });
+  const size_t ran = count_run(suite);
   const size_t total = std::max(ran, known_tests);
   std::string extent = fmt::format("ran the whole suite, {}", counted(ran, "test"));
   if (suite.was_stopped) {
@@ -59,6 +63,16 @@ void print_summary(const SuiteRuns& runs, const Verdict& verdict, Shard shard) {
     }
   }
   print_note(lines);
+}
+
+void warn_if_nothing_ran(const SuiteRuns& runs) {
+  bool has_started = false;
+  for (const auto& [suite, run] : runs) {
+    if (run.has_failed() || run.could_not_run() || count_run(run) > 0) return;
+    has_started |= run.attempt.has_value();
+  }
+  if (has_started)
+    print_note("warning: no test ran: the arguments after -- may fit no selected test");
 }
 
 void print_measurement(std::span<const NewRun> entries) {

@@ -10,7 +10,7 @@
 
 #include "lib/base/failure.h"
 #include "lib/base/files.h"
-#include "lib/base/text.h"
+#include "lib/base/log_text.h"
 
 namespace testsift {
 namespace {
@@ -39,7 +39,7 @@ void print_result(std::string_view text) {
 
 void print_note(std::span<const std::string> lines) {
   std::string text = "testsift: ";
-  for (const std::string& line : lines) text += printable(line) + '\n';
+  for (const std::string& line : lines) text += inert_line(line) + '\n';
   write_all(STDERR_FILENO, text);
 }
 
@@ -68,7 +68,7 @@ void ProgressBar::draw(std::string_view stage, double fraction) {
   fraction = std::min(fraction, 1.0);
   write_all(STDERR_FILENO, fmt::format("{}[{:<{}}] {:3.0f}% {:.45}", erase_line,
                                        std::string(static_cast<size_t>(fraction * bar_width), '#'),
-                                       bar_width, fraction * 100, printable(stage)));
+                                       bar_width, fraction * 100, inert_line(stage)));
 }
 
 }  // namespace testsift

@@ -9,6 +9,7 @@
 #include "lib/changes/own_outputs.h"
 #include "lib/changes/select_tests.h"
 #include "lib/git/snapshot.h"
+#include "lib/model/soundness.h"
 #include "lib/store/map_reader.h"
 
 namespace testsift {
@@ -57,8 +58,8 @@ fs::path Workspace::map_to_read() const {
 void Workspace::with_map(const std::function<void(const ImpactMap&)>& use) const {
   try {
     use(open_map(map_to_read()));
-  } catch (const UnusableMap& error) {
-    const Reason reason = reason_for(error, map_to_read());
+  } catch (...) {
+    const Reason reason = reason_for(caught_map_fault(), map_to_read());
     throw Failure(reason.message(), std::string(reason.advice()));
   }
 }

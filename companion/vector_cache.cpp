@@ -19,6 +19,8 @@ Database open_cache(const std::filesystem::path& path) {
 }
 
 Database open_or_replace(const std::filesystem::path& path) {
+  // A journal from a CI cache could have SQLite delete any file that it names.
+  if (std::filesystem::remove(path.native() + "-journal")) std::filesystem::remove(path);
   try {
     return open_cache(path);
   } catch (const SqliteError&) {

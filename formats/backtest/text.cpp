@@ -7,6 +7,7 @@
 
 #include "formats/backtest/writers.h"
 #include "formats/output/wording.h"
+#include "lib/base/log_text.h"
 
 namespace testsift::backtest {
 namespace {
@@ -47,7 +48,7 @@ std::string table_of(std::string_view title, const Summary& summary, Figures Gro
 std::string list_of(const auto& items, std::string_view indent, const auto& describe) {
   std::string text;
   for (const auto& item : items | std::views::take(most_listed)) {
-    text += fmt::format("{}{}\n", indent, printable(describe(item)));
+    text += fmt::format("{}{}\n", indent, inert_line(describe(item)));
   }
   if (items.size() > most_listed) {
     text += fmt::format("{}and {} more\n", indent, items.size() - most_listed);
@@ -87,7 +88,7 @@ std::string remarks_on(const Findings& findings, const Summary& summary) {
 
 std::string account_of(const Trial& miss, const Findings& findings) {
   return fmt::format("\nMiss ({}): {}\n  It skips {} of {}:\n{}  To see it:\n{}",
-                     name_of(miss.kind), printable(miss.title), miss.selected.missed.size(),
+                     name_of(miss.kind), inert_line(miss.title), miss.selected.missed.size(),
                      counted(miss.failing.size(), "failing test"),
                      list_of(miss.selected.missed, "    ", std::identity()),
                      list_of(reproduction_of(miss, findings), "    ", std::identity()));

@@ -2,14 +2,14 @@
 
 #include "formats/output/wording.h"
 #include "formats/output/writer.h"
-#include "lib/base/text.h"
+#include "lib/base/log_text.h"
 
 namespace testsift {
 
 Written write_human(const Verdict& verdict, const WriteOptions& options) {
   std::string text;
   const auto add_line = [&](std::string_view line, fmt::text_style style = {}) {
-    text += fmt::format(options.colour ? style : fmt::text_style(), "{}", printable(line)) + '\n';
+    text += fmt::format(options.colour ? style : fmt::text_style(), "{}", inert_line(line)) + '\n';
   };
   const auto add_heading = [&](std::string_view heading) {
     text += '\n';

@@ -3,6 +3,7 @@
 #include "formats/output/json_values.h"
 #include "formats/output/writer.h"
 #include "lib/base/lists.h"
+#include "lib/base/unicode.h"
 
 namespace testsift {
 namespace {
@@ -48,10 +49,21 @@ OrderedJson json_of(const ChangeVerdict& change) {
 std::string json_document(const OrderedJson& fields) {
   OrderedJson document = {{"schema", json_schema}};
   document.update(fields);
-  return document.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + '\n';
+  std::string text;
+  for (const char c : document.dump(2, ' ', false, OrderedJson::error_handler_t::replace)) {
+    // In a CI log, `##` may start a command.
+    if (c == '#' && text.ends_with('#')) {
+      text += "\\u0023";
+    } else {
+      text += c;
+    }
+  }
+  return text + '\n';
 }
 
-Written write_json(const Verdict& verdict, const WriteOptions& /*options*/) {
+namespace {
+
+std::string document_for(const Verdict& verdict) {
   OrderedJson tests = OrderedJson::array();
   for (const Pick& pick : verdict.picks) {
     if (!verdict.runs_everything) tests.push_back(pick.id);
@@ -65,7 +77,7 @@ Written write_json(const Verdict& verdict, const WriteOptions& /*options*/) {
     if (verdict.only_suite.value_or(suite) == suite)
       suites.push_back(json_of_suite(verdict, suite));
   }
-  return {json_document(
+  return json_document(
       {{"decision", verdict.runs_everything ? "all" : "subset"},
        {"tests", std::move(tests)},
        {"selected", verdict.runs_everything ? verdict.total : verdict.selected},
@@ -73,7 +85,22 @@ Written write_json(const Verdict& verdict, const WriteOptions& /*options*/) {
        {"codegen", std::ranges::any_of(verdict.changes, &ChangeVerdict::is_generated)},
        {"reasons", std::move(reasons)},
        {"changes", std::move(changes)},
-       {"suites", std::move(suites)}})};
+       {"suites", std::move(suites)}});
+}
+
+}  // namespace
+
+Written write_json(const Verdict& verdict, const WriteOptions& /*options*/) {
+  // JSON could only give such a test another name, under which no runner would find it.
+  const auto misspelt = std::ranges::find_if(
+      verdict.picks, [](const Pick& pick) { return as_valid_utf8(pick.id) != pick.id; });
+  if (misspelt == verdict.picks.end()) return {document_for(verdict)};
+  const Reason reason{Code::cannot_format, "", "it is not UTF-8: " + misspelt->id};
+  Verdict whole = verdict;
+  whole.runs_everything = true;
+  whole.reasons.insert(whole.reasons.begin(), reason);
+  for (SuiteVerdict& suite : whole.suites) suite.runs_whole = true;
+  return {.text = document_for(whole), .widening = reason};
 }
 
 }  // namespace testsift

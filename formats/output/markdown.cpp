@@ -4,6 +4,7 @@
 
 #include "formats/output/wording.h"
 #include "formats/output/writer.h"
+#include "lib/base/log_text.h"
 #include "lib/base/text.h"
 
 namespace testsift {
@@ -15,7 +16,7 @@ constexpr size_t most_rows = 200;
 // Prose, with nothing in it that could start a tag, a link, a mention or a table cell.
 std::string escaped(std::string_view text) {
   std::string safe;
-  for (const char c : printable(text)) {
+  for (const char c : inert_line(text)) {
     if (c == '<' || c == '>' || c == '&' || c == '@') {
       safe += fmt::format("&#{};", static_cast<int>(c));
       continue;
@@ -29,7 +30,7 @@ std::string escaped(std::string_view text) {
 // A code span keeps a name readable in the source too, but cannot hold every character.
 std::string name_in_markdown(std::string_view name) {
   const bool fits_a_span = name.find_first_of("`|<>\\") == std::string_view::npos;
-  return fits_a_span ? "`" + printable(name) + "`" : escaped(name);
+  return fits_a_span ? "`" + inert_line(name) + "`" : escaped(name);
 }
 
 template <typename T>

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "lib/base/log_text.h"
 #include "lib/base/text.h"
 
 namespace testsift {
@@ -15,7 +16,7 @@ class Page {
  public:
   template <typename... Values>
   void line(fmt::format_string<Values...> format, Values&&... values) {
-    text_ += printable(fmt::format(format, std::forward<Values>(values)...)) + '\n';
+    text_ += inert_line(fmt::format(format, std::forward<Values>(values)...)) + '\n';
   }
 
   void heading(std::string_view title) {

@@ -4,6 +4,7 @@
 
 #include "formats/output/ranking.h"
 #include "formats/output/wording.h"
+#include "lib/base/log_text.h"
 #include "lib/base/text.h"
 
 namespace testsift {
@@ -75,8 +76,7 @@ std::string conclusion_of(const Training& training) {
           "on, and there are {}. `testsift backtest` makes more.",
           Training::fewest_to_learn_from, Training::fewest_to_test_on, lessons);
     case Training::Result::no_companion:
-      return "No model was trained, since testsift-companion is not beside testsift. "
-             "`scripts/setup companion` builds it.";
+      return "No model was trained: install testsift-companion beside testsift.";
     case Training::Result::model_lost:
       return "The model did not beat the default order on the later lessons, so it is not used.";
     case Training::Result::model_won:
@@ -99,7 +99,7 @@ std::vector<std::string> lines_for(const Split& split, const Ranking& ranking,
 
 std::string text_of(const Ranking& ranking, const std::optional<Split>& split,
                     const Verdict& verdict) {
-  std::string text = fmt::format("{}, in the {} order\n\n", headline_of(verdict),
+  std::string text = fmt::format("{}, in the {} order\n\n", inert_line(headline_of(verdict)),
                                  ranking.model ? "model's" : "default");
   size_t place = 0;
   for (const uint32_t index : ranking.order) {
@@ -108,7 +108,7 @@ std::string text_of(const Ranking& ranking, const std::optional<Split>& split,
     const std::string_view tier = !split ? "" : split->blocks[index] ? "blocking  " : "deferred  ";
     const std::string signals = strongest_signals(row);
     text += fmt::format("{:>5}  {}{:>8}  {}{}{}\n", ++place, tier,
-                        test.is_timed ? duration_text(row.microseconds) : "", printable(test.id),
+                        test.is_timed ? duration_text(row.microseconds) : "", inert_line(test.id),
                         test.is_known() ? "" : " (what is new in it)",
                         signals.empty() ? "" : "  <- " + signals);
   }

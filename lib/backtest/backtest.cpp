@@ -9,6 +9,7 @@
 #include "lib/backtest/examiner.h"
 #include "lib/backtest/faults/fault_stream.h"
 #include "lib/backtest/journal.h"
+#include "lib/base/locked_file.h"
 #include "lib/base/text.h"
 #include "lib/record/interrupt.h"
 #include "lib/record/job.h"
@@ -31,8 +32,7 @@ Descriptor start_journal(const fs::path& state) {
     throw Failure(fmt::format("{} holds other files than a backtest's", state.string()),
                   "give --state a new folder");
   }
-  fs::remove(path);
-  write_file(path, "");
+  replace_file(path, "");
   return Descriptor(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
 }
 

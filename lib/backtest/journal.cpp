@@ -7,6 +7,7 @@
 
 #include "lib/base/failure.h"
 #include "lib/base/text.h"
+#include "lib/model/soundness.h"
 
 namespace testsift::backtest {
 
@@ -57,6 +58,9 @@ auto decode(std::string_view text, const fs::path& path, const auto& convert) {
 
 Trial trial_from(const Json& document) {
   auto trial = document.get<Trial>();
+  if (!is_object_id(trial.base) || (!trial.commit.empty() && !is_object_id(trial.commit))) {
+    throw std::invalid_argument("a commit is not named by its id");
+  }
   trial.kind = value_named(document.at("kind").get<std::string>(), fault_kinds.back());
   return trial;
 }

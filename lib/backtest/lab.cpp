@@ -10,6 +10,7 @@
 #include "lib/backtest/full_run.h"
 #include "lib/backtest/journal.h"
 #include "lib/base/hash.h"
+#include "lib/base/locked_file.h"
 #include "lib/store/map_reader.h"
 #include "lib/suites/discover.h"
 
@@ -17,12 +18,6 @@ namespace testsift::backtest {
 namespace {
 
 constexpr uint64_t gigabyte = 1 << 30;
-
-void keep(const fs::path& path, std::string_view bytes) {
-  const fs::path draft = fmt::format("{}.{}.draft", path.string(), getpid());
-  write_file(draft, bytes);
-  fs::rename(draft, path);
-}
 
 uint64_t hash_of_suites(const Rules& rules) {
   std::string text;
@@ -100,7 +95,7 @@ fs::path Lab::truth_path(const Tree& tree, Take take) const {
 
 fs::path Lab::keep_patch(const std::string& patch) const {
   fs::path path = state_ / "patches" / fmt::format("{:016x}.patch", hash_bytes(patch));
-  keep(path, patch);
+  replace_file(path, patch);
   return path;
 }
 
@@ -110,7 +105,8 @@ Truth Lab::truth(const Tree& tree, Take take) {
     const auto run = [&](int console) {
       return run_everything(scratch_->repository(), *rules_, console);
     };
-    keep(path, truth_text(perform(tree, tree.patch.empty() ? commit_limits_ : fault_limits_, run)));
+    replace_file(
+        path, truth_text(perform(tree, tree.patch.empty() ? commit_limits_ : fault_limits_, run)));
   }
   Truth truth = read_truth(path);
   require_verdict(truth, tree);
@@ -149,8 +145,8 @@ fs::path Lab::map(const std::string& commit) {
   });
   require_verdict(recording, tree);
   const fs::path first_truth = truth_path(tree, Take::first);
-  if (!fs::exists(first_truth)) keep(first_truth, truth_text(recording));
-  keep(path, read_file(draft));
+  if (!fs::exists(first_truth)) replace_file(first_truth, truth_text(recording));
+  replace_file(path, read_file(draft));
   return path;
 }
 
@@ -168,9 +164,9 @@ Truth Lab::perform(const Tree& tree, const std::optional<Usage>& limits,
       [&] {
         setenv("TMPDIR", temporary.c_str(), 1);  // What a killed runner leaves goes with the rest.
         try {
-          keep(result, truth_text(work(console.get())));
+          replace_file(result, truth_text(work(console.get())));
         } catch (const Failure& failure) {
-          keep(result, truth_text({.problem = failure.what(), .cure = failure.cure()}));
+          replace_file(result, truth_text({.problem = failure.what(), .cure = failure.cure()}));
         }
       },
       limits);

@@ -2,17 +2,50 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <mutex>
 #include <utility>
 
 #include "lib/base/failure.h"
+#include "lib/base/hash.h"
 
 namespace testsift {
+namespace {
+
+// Locks on a folder may not reach other machines that share it, so each sweeps only its own.
+std::string scratch_prefix() {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  return fmt::format("testsift-{:08x}-", static_cast<uint32_t>(hash_bytes(host.data())));
+}
+
+Descriptor open_folder(const fs::path& path) {
+  return Descriptor(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+}
+
+// Those of processes that were killed, and so hold no lock.
+void remove_abandoned_scratch(const fs::path& parent, const std::string& prefix) {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(parent, ignored)) {
+    if (!entry.path().filename().native().starts_with(prefix)) continue;
+    const Descriptor folder = open_folder(entry);
+    struct stat status{};
+    if (fstat(folder.get(), &status) == 0 && status.st_uid == geteuid() &&
+        flock(folder.get(), LOCK_EX | LOCK_NB) == 0) {
+      fs::remove_all(entry, ignored);
+    }
+  }
+}
+
+}  // namespace
 
 Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
 
@@ -35,8 +68,13 @@ ssize_t read_some(int descriptor, std::string& out) {
 bool write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
-    if (count < 0) return false;
-    bytes.remove_prefix(count);
+    if (count >= 0) {
+      bytes.remove_prefix(count);
+      continue;
+    }
+    // Whoever shares a pipe with us may have made it non-blocking, as Node does.
+    pollfd writable{.fd = descriptor, .events = POLLOUT};
+    if (errno != EAGAIN || TEMP_FAILURE_RETRY(poll(&writable, 1, -1)) < 0) return false;
   }
   return true;
 }
@@ -67,12 +105,21 @@ void write_file(const fs::path& path, std::string_view bytes) {
 }
 
 ScratchFolder::ScratchFolder() {
-  std::string name = fs::temp_directory_path() / "testsift-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) {
-    throw Failure(fmt::format("cannot create {}: {}", name, std::strerror(errno)),
-                  "point TMPDIR at a writable folder");
+  static const std::string prefix = scratch_prefix();
+  const fs::path parent = fs::canonical(fs::temp_directory_path());
+  static std::once_flag swept;
+  std::call_once(swept, remove_abandoned_scratch, parent, prefix);
+  // Until it is locked, another process may sweep it away.
+  while (!fs::exists(path_)) {
+    std::string name = parent / (prefix + "XXXXXX");
+    const bool is_made = mkdtemp(name.data()) != nullptr;
+    if (is_made) lock_ = open_folder(name);
+    if (!is_made || (lock_.is_open() ? flock(lock_.get(), LOCK_SH) != 0 : errno != ENOENT)) {
+      throw Failure(fmt::format("cannot create {}: {}", name, std::strerror(errno)),
+                    "point TMPDIR at a writable folder");
+    }
+    path_ = name;
   }
-  path_ = fs::canonical(name);
 }
 
 ScratchFolder::~ScratchFolder() {

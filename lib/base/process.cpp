@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,24 +11,19 @@
 #include <utility>
 
 #include "lib/base/failure.h"
+#include "lib/base/memory_file.h"
 
 namespace testsift {
 namespace {
-
-Descriptor memory_file(std::string_view content = {}) {
-  Descriptor file(memfd_create("testsift", MFD_CLOEXEC));
-  if (!file.is_open() || !write_all(file.get(), content) || lseek(file.get(), 0, SEEK_SET) != 0) {
-    throw Failure(fmt::format("cannot make a stream for a child process: {}", std::strerror(errno)),
-                  "raise the limits on memory and open files");
-  }
-  return file;
-}
 
 std::string content_of(const Descriptor& file) {
   std::string content;
   content.reserve(lseek(file.get(), 0, SEEK_END));
   lseek(file.get(), 0, SEEK_SET);
-  while (read_some(file.get(), content) > 0) {
+  while (const ssize_t count = read_some(file.get(), content)) {
+    if (count > 0) continue;
+    throw Failure(fmt::format("cannot read a child's output: {}", std::strerror(errno)),
+                  "try again");
   }
   return content;
 }

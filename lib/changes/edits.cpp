@@ -4,6 +4,7 @@
 
 #include "lib/base/lists.h"
 #include "lib/base/parallel.h"
+#include "lib/model/soundness.h"
 #include "lib/select/decide.h"
 #include "lib/source/facts.h"
 
@@ -44,7 +45,7 @@ void compare_parsed(const Comparison& comparison, std::string_view text, bool is
   add_outline_differences(edit, comparison.outline, facts.outline);
   if (facts.statements.list.empty()) return;
   std::vector<Difference> differences =
-      diff_statements(decoded<Statements>(comparison.statements_cell), facts.statements);
+      diff_statements(decoded_sound<Statements>(comparison.statements_cell), facts.statements);
   edit.revisions.push_back({std::move(facts.statements), std::move(differences),
                             newly_sharing_functions(comparison.outline, facts.outline),
                             is_current});

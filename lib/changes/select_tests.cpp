@@ -11,6 +11,7 @@
 #include "lib/changes/edits.h"
 #include "lib/changes/own_outputs.h"
 #include "lib/git/base_branch.h"
+#include "lib/model/soundness.h"
 #include "lib/select/decide.h"
 #include "lib/store/map_reader.h"
 
@@ -150,7 +151,8 @@ Verdict select_tests(const Repository& repository, Rules rules, const SelectRequ
     std::vector<Change> described = describe_changes(changes, repository, *map, rules);
     find_arrivals(described, changes, repository, *map, rules);
     return decide(described, *map, rules, options);
-  } catch (const UnusableMap& error) {
+  } catch (...) {
+    const UnusableMap error = caught_map_fault();
     return decide_without_map(list_changes(changes), reason_for(error, request.map_path), rules);
   }
 }

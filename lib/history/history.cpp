@@ -47,6 +47,7 @@ StoredRun StoredRun::pack(NewRun entry) {
 StoredRun StoredRun::unpack(std::string packed_run, std::string packed_results) {
   Run run = decoded<Run>(decompressed(packed_run));
   if (run.kind > RunKind::imported_shadow) throw MalformedBytes("a run is of no known kind");
+  if (run.shard.index >= run.shard.count) throw MalformedBytes("a run is of no shard");
   return {std::move(run), std::move(packed_run), std::move(packed_results)};
 }
 
@@ -55,6 +56,9 @@ std::vector<PastResult> StoredRun::results() const {
   auto [tests, outcomes, microseconds] = decoded<ResultColumns>(decompressed(packed_results));
   if (outcomes.size() != tests.size() || microseconds.size() != tests.size()) {
     throw MalformedBytes("the results of a run are cut short");
+  }
+  if (std::ranges::any_of(outcomes, [](Outcome outcome) { return outcome > Outcome::failed; })) {
+    throw MalformedBytes("a result is of no known kind");
   }
   std::vector<PastResult> results;
   results.reserve(tests.size());

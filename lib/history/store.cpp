@@ -1,18 +1,16 @@
 #include "lib/history/store.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <random>
-#include <thread>
 
 #include "lib/base/bytes.h"
 #include "lib/base/hash.h"
+#include "lib/base/locked_file.h"
+#include "lib/base/own_folder.h"
 #include "lib/history/compression.h"
-#include "lib/store/own_folder.h"
 #include "lib/store/sqlite.h"
 
 namespace testsift {
@@ -20,7 +18,6 @@ namespace {
 
 constexpr int64_t application_id = 0x74736868;  // "tshh"
 constexpr int64_t schema_version = 1;
-constexpr auto longest_wait = std::chrono::minutes(2);
 
 struct Summary {
   uint64_t checksum = 0;
@@ -77,7 +74,7 @@ Contents read_contents(const fs::path& path, bool with_runs) {
     throw UnusableHistory(path, "it is not a readable file", false);
   }
   try {
-    const Database database(path, Database::Access::read);
+    const Database database(path, Database::Access::read_sealed);
     Summary summary = read_summary(database, path);
     Contents contents{.failing = std::move(summary.failing)};
     if (!with_runs) return contents;
@@ -93,8 +90,7 @@ Contents read_contents(const fs::path& path, bool with_runs) {
 }
 
 void write_database(const fs::path& path, const Contents& contents) {
-  write_file(path, "");
-  Database database(path, Database::Access::write);
+  Database database(path, Database::Access::write_alone);
   database.execute(
       fmt::format("PRAGMA journal_mode = OFF; BEGIN;"
                   "PRAGMA application_id = {}; PRAGMA user_version = {};"
@@ -112,28 +108,14 @@ void write_database(const fs::path& path, const Contents& contents) {
   database.execute("COMMIT");
 }
 
-// The one writer of a history, for as long as it lives.
+// The one writer of a history, from before it reads until it has written.
 class Writer {
  public:
-  explicit Writer(const fs::path& path) try : path_(fs::weakly_canonical(fs::absolute(path))) {
-    fs::create_directories(path_.parent_path());
-    ignore_own_folder(path_);
-    lock_ = Descriptor(open(beside(".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-    if (!lock_.is_open()) throw std::system_error(errno, std::generic_category());
-    const auto deadline = std::chrono::steady_clock::now() + longest_wait;
-    while (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0) {
-      if (errno != EWOULDBLOCK || std::chrono::steady_clock::now() > deadline) {
-        throw std::system_error(errno, std::generic_category(), "cannot lock it");
-      }
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
-  } catch (const std::runtime_error& error) {
-    throw failed_write(path, error);
+  explicit Writer(const fs::path& path) : path_(path), draft_(path, draft_suffix) {
+    ignore_own_folder(path);
   }
 
-  [[nodiscard]] fs::path beside(std::string_view suffix) const { return fs::path(path_) += suffix; }
-
-  size_t add(Contents contents, std::vector<StoredRun> runs) const {
+  size_t add(Contents contents, std::vector<StoredRun> runs) {
     History& history = contents.history;
     const size_t known = history.runs().size();
     const uint64_t checksum = checksum_of(history.runs());
@@ -149,25 +131,18 @@ class Writer {
   }
 
  private:
-  static Failure failed_write(const fs::path& path, const std::exception& error) {
-    return {fmt::format("cannot write the history {}: {}", path.string(), error.what()),
-            "check the folder's permissions and free space; the history is unchanged"};
-  }
-
-  void replace(const Contents& contents) const {
-    const fs::path draft = beside(".draft");
+  void replace(const Contents& contents) {
     try {
-      write_database(draft, contents);
-      fs::rename(draft, path_);
-    } catch (const std::runtime_error& error) {
-      std::error_code ignored;
-      fs::remove(draft, ignored);
-      throw failed_write(path_, error);
+      write_database(draft_.path(), contents);
+    } catch (const SqliteError& error) {
+      throw Failure(fmt::format("cannot write the history {}: {}", path_.string(), error.what()),
+                    "check the folder's permissions and free space; the history is unchanged");
     }
+    draft_.replace_neighbour();
   }
 
   fs::path path_;
-  Descriptor lock_;
+  LockedFile draft_;
 };
 
 }  // namespace
@@ -191,7 +166,8 @@ std::vector<FailingTest> read_failing_tests(const fs::path& path) {
 bool may_be_history(const fs::path& path) {
   if (path.extension() != ".db") return false;
   try {
-    const int64_t owner = Database(path, Database::Access::read).integer("PRAGMA application_id");
+    const int64_t owner =
+        Database(path, Database::Access::read_sealed).integer("PRAGMA application_id");
     return owner == application_id || fs::is_empty(path);
   } catch (const SqliteError&) {
     return true;
@@ -199,12 +175,12 @@ bool may_be_history(const fs::path& path) {
 }
 
 size_t add_to_history(const fs::path& path, std::vector<StoredRun> runs) {
-  const Writer writer(path);
+  Writer writer(path);
   return writer.add(read_contents(path, /*with_runs=*/true), std::move(runs));
 }
 
 size_t append_to_history(const fs::path& path, std::vector<NewRun> entries) {
-  const Writer writer(path);
+  Writer writer(path);
   Contents contents = read_contents(path, /*with_runs=*/true);
   const std::span<const StoredRun> known = contents.history.runs();
   uint64_t time =
@@ -226,8 +202,9 @@ std::optional<fs::path> set_aside_if_damaged(const fs::path& path) {
     return std::nullopt;
   } catch (const UnusableHistory& error) {
     if (!error.is_damaged()) throw;
-    fs::rename(writer.beside(""), writer.beside(".damaged"));
-    return writer.beside(".damaged");
+    fs::path aside = fs::path(path) += ".damaged";
+    fs::rename(path, aside);
+    return aside;
   }
 }
 

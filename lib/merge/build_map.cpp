@@ -11,7 +11,6 @@
 #include "lib/base/paths.h"
 #include "lib/store/map_reader.h"
 #include "lib/store/map_writer.h"
-#include "lib/store/own_folder.h"
 
 namespace testsift {
 namespace {
@@ -62,7 +61,6 @@ MergeSummary build_map(const BuildRequest& request,
   SourceIndex source = indexed.get();
   source.finish_graph(go_scopes);
 
-  ignore_own_folder(request.map_path);
   MergeSummary summary;
   write_map(request.map_path, [&](ColumnSink& sink) {
     summary = merge(

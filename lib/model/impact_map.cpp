@@ -8,6 +8,7 @@
 #include "lib/base/hash.h"
 #include "lib/base/paths.h"
 #include "lib/model/name_index.h"
+#include "lib/model/soundness.h"
 #include "lib/model/statements.h"
 
 namespace testsift {
@@ -45,7 +46,7 @@ std::vector<TestId> LineEvidence::tests_that_ran(const LineSet& lines) const {
 }
 
 ImpactMap::ImpactMap(std::unique_ptr<ColumnSource> source)
-    : source_(std::move(source)), header_(decoded<MapHeader>(cell(Column::header, 0))) {}
+    : source_(std::move(source)), header_(decoded_sound<MapHeader>(cell(Column::header, 0))) {}
 
 NodeId ImpactMap::first_file_from(std::string_view wanted) const {
   return first_not(header_.file_count, [&](NodeId at) { return path(at) < wanted; });
@@ -57,28 +58,29 @@ std::optional<NodeId> ImpactMap::find_file(std::string_view wanted) const {
 }
 
 NodeRecord ImpactMap::node(NodeId node) const {
-  return decoded<NodeRecord>(cell(Column::nodes, node));
+  return decoded_sound<NodeRecord>(cell(Column::nodes, node), header_);
 }
 
 std::vector<NodeId> ImpactMap::importers(NodeId node) const {
-  return decoded<std::vector<NodeId>>(cell(Column::importers, node));
+  return decoded_sound<std::vector<NodeId>>(cell(Column::importers, node), header_.node_count);
 }
 
 FileVersion ImpactMap::version(NodeId file) const {
-  return decoded<FileVersion>(cell(Column::versions, file));
+  return decoded_sound<FileVersion>(cell(Column::versions, file));
 }
 
 Outline ImpactMap::outline(NodeId file) const {
-  return decoded<Outline>(cell(Column::outlines, file));
+  return decoded_sound<Outline>(cell(Column::outlines, file));
 }
 
 LineEvidence ImpactMap::lines(NodeId file) const {
-  return decoded<LineEvidence>(cell(Column::lines, file));
+  return decoded_sound<LineEvidence>(cell(Column::lines, file), header_);
 }
 
 SharedLines ImpactMap::shared_lines(NodeId file) const {
   const std::string_view bytes = cell(Column::shared_lines, file);
-  return bytes.empty() ? SharedLines{lines(file).shared} : decoded<SharedLines>(bytes);
+  return bytes.empty() ? SharedLines{lines(file).shared}
+                       : decoded_sound<SharedLines>(bytes, header_);
 }
 
 NameIndexHeader ImpactMap::name_index() const {
@@ -93,7 +95,7 @@ std::string_view ImpactMap::statements_cell(NodeId file) const {
 
 Statements ImpactMap::statements(NodeId file) const {
   const std::string_view bytes = statements_cell(file);
-  return bytes.empty() ? Statements{} : decoded<Statements>(bytes);
+  return bytes.empty() ? Statements{} : decoded_sound<Statements>(bytes);
 }
 
 std::vector<NodeId> ImpactMap::files_naming(std::string_view name) const {
@@ -102,7 +104,7 @@ std::vector<NodeId> ImpactMap::files_naming(std::string_view name) const {
     return decoded<std::string_view>(cell(Column::name_index, index + 1)) < name;
   });
   if (at == count) return {};
-  IndexedName found = decoded<IndexedName>(cell(Column::name_index, at + 1));
+  IndexedName found = decoded_sound<IndexedName>(cell(Column::name_index, at + 1), header_);
   return found.name == name ? std::move(found.files) : std::vector<NodeId>();
 }
 
@@ -119,6 +121,7 @@ TestRecord ImpactMap::test(TestId test) const {
   TestRecord record;
   reader.get(record);
   if (!reader.done()) reader.get(record.result.reversal);
+  if (!is_sound(record, header_)) reject_unsound_cell();
   return record;
 }
 
@@ -130,23 +133,23 @@ TestRange ImpactMap::tests_in(std::string_view container) const {
 }
 
 std::vector<Sharer> ImpactMap::sharers(TestId test) const {
-  return decoded<std::vector<Sharer>>(cell(Column::sharers, test));
+  return decoded_sound<std::vector<Sharer>>(cell(Column::sharers, test), header_);
 }
 
 std::vector<TestId> ImpactMap::batch_tests(uint32_t batch) const {
-  return decoded<std::vector<TestId>>(cell(Column::batch_tests, batch));
+  return decoded_sound<std::vector<TestId>>(cell(Column::batch_tests, batch), header_.test_count);
 }
 
 Wildcard ImpactMap::wildcard(Family family) const {
-  return decoded<Wildcard>(cell(Column::wildcards, static_cast<uint32_t>(family)));
+  return decoded_sound<Wildcard>(cell(Column::wildcards, static_cast<uint32_t>(family)), header_);
 }
 
 std::vector<Standing> ImpactMap::standing() const {
-  return decoded<std::vector<Standing>>(cell(Column::standing, 0));
+  return decoded_sound<std::vector<Standing>>(cell(Column::standing, 0), header_);
 }
 
 std::vector<ListedFolder> ImpactMap::listed_folders() const {
-  return decoded<std::vector<ListedFolder>>(cell(Column::listed_folders, 0));
+  return decoded_sound<std::vector<ListedFolder>>(cell(Column::listed_folders, 0), header_);
 }
 
 std::vector<std::string_view> ImpactMap::own_inputs() const {

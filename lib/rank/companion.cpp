@@ -9,8 +9,7 @@
 namespace testsift::rank {
 namespace {
 
-constexpr const char* build_it =
-    "build it with `scripts/setup companion`, and keep the two together";
+constexpr const char* install_it = "install testsift-companion beside testsift, from one release";
 
 fs::path companion_path() {
   return fs::read_symlink("/proc/self/exe").replace_filename("testsift-companion");
@@ -23,14 +22,15 @@ bool has_companion() {
 }
 
 std::string run_companion(std::string_view task, std::string request) {
-  if (!has_companion()) throw Failure("testsift-companion is not beside testsift", build_it);
+  if (!has_companion()) throw Failure("testsift-companion is not beside testsift", install_it);
   Finished finished = run_process(
       {.arguments = {companion_path(), std::string(task), std::string(protocol_version)},
        .input = std::move(request)});
   if (finished.status == 0) return std::move(finished.output);
   std::string_view errors = finished.errors;
   if (finished.status == 1) throw Failure(std::string(take_until(errors, '\n')), "");
-  throw Failure(fmt::format("testsift-companion ended with status {}", finished.status), build_it);
+  throw Failure(fmt::format("testsift-companion ended with status {}", finished.status),
+                install_it);
 }
 
 }  // namespace testsift::rank

@@ -10,13 +10,14 @@ namespace testsift::rank {
 
 class Shelf {
  public:
-  explicit Shelf(const fs::path& repository) : folder_(repository / ".testsift/ranking") {}
+  explicit Shelf(const fs::path& repository)
+      : repository_(repository), folder_(repository / ".testsift/ranking") {}
 
   [[nodiscard]] fs::path lessons() const { return folder_ / "lessons"; }
   [[nodiscard]] fs::path model() const { return folder_ / "model"; }
   [[nodiscard]] fs::path embeddings() const { return folder_ / "embeddings.db"; }
 
-  // Makes the folders, and has git ignore them.
+  // Makes the folders, free of links.
   void prepare() const;
 
   // A file is a line that names its kind and schema, and then a zlib stream, which shows damage.
@@ -24,6 +25,7 @@ class Shelf {
   void store(const fs::path& path, std::string_view heading, std::string_view bytes) const;
 
  private:
+  fs::path repository_;
   fs::path folder_;
 };
 

@@ -72,6 +72,7 @@ Training::Result try_model(LessonList earlier, LessonList later, const Shelf& sh
   append(training.comparisons.emplace_back(against_runner("later", later)).grades,
          std::array{holder, challenger});
   if (!beats(challenger, holder)) {
+    shelf.prepare();
     fs::remove(shelf.model());
     return Training::Result::model_lost;
   }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lib/base/hash.h"
+#include "lib/base/own_folder.h"
 #include "lib/base/text.h"
 
 namespace testsift {
@@ -14,11 +15,8 @@ fs::path build_folder(const Job& job, std::string_view purpose) {
   // Build tools remember their options and their place, so either change starts afresh.
   const uint64_t setup = hash_bytes(
       fmt::format("{}\n{}\n{}", job.suite.name, job.suite.command, job.folder().native()));
-  const fs::path own = job.checkout.root / ".testsift";
-  fs::path folder = own / "build" / fmt::format("{}-{}-{:016x}", job.suite.runner, purpose, setup);
-  fs::create_directories(folder);
-  if (!fs::exists(own / ".gitignore")) write_file(own / ".gitignore", "*\n");
-  return folder;
+  return make_own_folder(job.checkout.root,
+                         fmt::format("build/{}-{}-{:016x}", job.suite.runner, purpose, setup));
 }
 
 std::vector<std::string> make_prerequisites(std::string_view makefile) {

@@ -50,10 +50,14 @@ class WatchedGroup {
 
 }  // namespace
 
+void handle_interrupts(void (*handler)(int)) {
+  for (const int signal_number : {SIGINT, SIGQUIT, SIGTERM}) std::signal(signal_number, handler);
+  if (std::signal(SIGHUP, handler) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
+}
+
 void forward_interrupts() {
-  for (const int signal_number : {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGALRM}) {
-    std::signal(signal_number, pass_on);
-  }
+  handle_interrupts(pass_on);
+  std::signal(SIGALRM, pass_on);
 }
 
 void throw_if_interrupted() {

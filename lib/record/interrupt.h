@@ -6,7 +6,10 @@
 
 namespace testsift {
 
-// From now on SIGINT, SIGTERM and SIGHUP go to the children of `run_interruptibly`. Those that
+// For SIGINT, SIGQUIT, SIGTERM and, unless under `nohup`, SIGHUP.
+void handle_interrupts(void (*handler)(int));
+
+// From now on those signals go to the children of `run_interruptibly`. Those that
 // outlast a few seconds, or a second signal, are killed.
 void forward_interrupts();
 

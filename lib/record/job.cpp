@@ -1,10 +1,13 @@
 #include "lib/record/job.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <utility>
 
 #include "lib/base/failure.h"
@@ -13,6 +16,30 @@
 #include "lib/record/interrupt.h"
 
 namespace testsift {
+namespace {
+
+constexpr size_t least_room = 256 << 10;
+
+// Coverage runtimes and tracers carry on in silence when the disk is full, and what they then
+// leave out would be taken for work that no test does.
+void require_room_for_evidence() {
+  static const std::string filler(least_room, '\0');
+  const fs::path folder = fs::temp_directory_path();
+  std::string name = folder / "testsift-probe-XXXXXX";
+  const Descriptor probe(mkostemp(name.data(), O_CLOEXEC));
+  if (probe.is_open() && unlink(name.c_str()) == 0 && write_all(probe.get(), filler)) return;
+  throw Failure(fmt::format("cannot write in {}: {}", folder.string(), std::strerror(errno)),
+                "free some space there, or point TMPDIR at another folder");
+}
+
+// Tests that print would fail, for no fault of theirs.
+void require_a_reader(int console) {
+  pollfd state{.fd = console};
+  if (poll(&state, 1, 0) <= 0 || (state.revents & POLLERR) == 0) return;
+  throw Failure("nothing reads the tests' output any more", "send it to a file");
+}
+
+}  // namespace
 
 fs::path Job::folder() const {
   return root().empty() ? checkout.root : checkout.root / root();
@@ -44,12 +71,16 @@ Arguments Job::runner(Arguments usual, std::string_view install) const {
 
 int Job::launch(Command command) const {
   command.console = console;
-  return query(std::move(command)).status;
+  const int status = query(std::move(command)).status;
+  require_a_reader(console);
+  return status;
 }
 
 Finished Job::query(Command command) const {
   if (command.folder.empty()) command.folder = folder();
-  return run_interruptibly(std::move(command));
+  Finished finished = run_interruptibly(std::move(command));
+  require_room_for_evidence();
+  return finished;
 }
 
 std::string Job::output_of(Command command, std::string_view purpose) const {
@@ -66,7 +97,6 @@ void Job::show(std::string_view text) const {
 
 fs::path Job::put(std::string_view name, std::string_view text) const {
   fs::path path = scratch / name;
-  fs::create_directories(path.parent_path());
   write_file(path, text);
   return path;
 }

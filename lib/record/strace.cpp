@@ -1,5 +1,7 @@
 #include "lib/record/strace.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
@@ -8,6 +10,7 @@
 
 #include "lib/base/failure.h"
 #include "lib/base/lists.h"
+#include "lib/base/memory_file.h"
 #include "lib/base/numbers.h"
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
@@ -134,6 +137,19 @@ FileUses Trace::all_files() const {
   return all;
 }
 
+TraceLog::TraceLog()
+    : file_(memory_file()),
+      path_("/proc" / fs::read_symlink("/proc/self") / "fd" / std::to_string(file_.get())) {}
+
+Trace TraceLog::read(const fs::path& folder) const {
+  const std::string log = read_file(path_);
+  rlimit file_size{};
+  if (getrlimit(RLIMIT_FSIZE, &file_size) == 0 && log.size() >= file_size.rlim_cur) {
+    throw Failure("a trace outgrew the limit on file size", "raise `ulimit -f`");
+  }
+  return parse_strace(log, folder);
+}
+
 std::vector<std::string> strace_prefix(const fs::path& log) {
   return {"strace",
           "-D",  // The command stays our child, so a daemon that it leaves cannot hold us up.
@@ -160,11 +176,11 @@ Command with_strace(Command command, const fs::path& log) {
 
 bool can_trace() {
   static const bool works = [] {
-    const ScratchFolder scratch;
-    const fs::path log = scratch.path() / "trace";
+    const TraceLog log;
     try {
-      const Finished finished = run_process(with_strace({.arguments = {"true"}}, log));
-      return finished.status == 0 && finished.errors.empty() && contains(read_file(log), "execve(");
+      const Finished finished = run_process(with_strace({.arguments = {"true"}}, log.path()));
+      return finished.status == 0 && finished.errors.empty() &&
+             contains(read_file(log.path()), "execve(");
     } catch (const Failure&) {
       return false;
     }

@@ -40,6 +40,19 @@ struct Trace {
 // Whether strace is installed and this system lets it trace. It is tried once.
 bool can_trace();
 
+// A file in memory for strace to write, since on a full disk it would drop lines and carry on.
+class TraceLog {
+ public:
+  TraceLog();
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+  [[nodiscard]] Trace read(const fs::path& folder) const;  // As parse_strace.
+
+ private:
+  Descriptor file_;
+  fs::path path_;
+};
+
 // The words to put before a command so that its trace is written to `log`.
 std::vector<std::string> strace_prefix(const fs::path& log);
 

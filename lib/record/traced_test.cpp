@@ -31,11 +31,11 @@ Evidence start_traced_evidence() {
   return evidence;
 }
 
-void add_traced_test(const Job& job, std::string_view id, TestResult result, const fs::path& trace,
+void add_traced_test(const Job& job, std::string_view id, TestResult result, const TraceLog& trace,
                      Evidence& evidence) {
   EvidenceLog& log = evidence.logs.front();
   const EvidenceLog::TestKey test = log.test(id);
-  const FileUses uses = parse_strace(read_file(trace), job.folder()).all_files();
+  const FileUses uses = trace.read(job.folder()).all_files();
   add_file_uses(uses, job.checkout.root, test, log);
   if (uses_build_products(job, uses)) {
     result.unmeasured_children = true;

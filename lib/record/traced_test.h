@@ -5,6 +5,7 @@
 
 #include "lib/model/evidence.h"
 #include "lib/record/job.h"
+#include "lib/record/strace.h"
 
 namespace testsift {
 
@@ -12,7 +13,7 @@ namespace testsift {
 Evidence start_traced_evidence();
 
 // Adds a test with the files that the strace log `trace` shows it to have used.
-void add_traced_test(const Job& job, std::string_view id, TestResult result, const fs::path& trace,
+void add_traced_test(const Job& job, std::string_view id, TestResult result, const TraceLog& trace,
                      Evidence& evidence);
 
 }  // namespace testsift

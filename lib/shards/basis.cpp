@@ -6,6 +6,7 @@
 #include <set>
 
 #include "lib/base/hash.h"
+#include "lib/model/soundness.h"
 #include "lib/store/map_reader.h"
 #include "lib/suites/discover.h"
 
@@ -50,7 +51,8 @@ MappedTests tests_in_map(const fs::path& path, const Basis& basis, KeyMaker& key
       }
     }
     key.add(map.header().commit, map.header().built_at);
-  } catch (const UnusableMap&) {
+  } catch (...) {
+    caught_map_fault();
     return {};
   }
   return mapped;

@@ -38,8 +38,8 @@ struct Block {
 };
 
 Database open_database(const std::filesystem::path& path) {
-  Database database(path, Database::Access::read);
-  // One read transaction spares a lock and a stat per block. Blocks are cached here, not there.
+  Database database(path, Database::Access::read_sealed);
+  // One read transaction spares work for each block. Blocks are cached here, not there.
   database.execute("PRAGMA cache_size = 32; BEGIN");
   if (database.integer("PRAGMA application_id") != map_application_id) {
     throw UnusableMap(Cause::damaged, "it is empty, or is not a testsift map");
@@ -120,21 +120,23 @@ class MapFile : public ColumnSource {
 
 ImpactMap open_map(const std::filesystem::path& path) {
   std::error_code unreadable;
-  if (!std::filesystem::is_regular_file(path, unreadable)) {
-    throw UnusableMap(Cause::missing, "there is no such file");
-  }
+  const uintmax_t size = std::filesystem::file_size(path, unreadable);
+  if (unreadable) throw UnusableMap(Cause::missing, "there is no such file");
   try {
-    return ImpactMap(std::make_unique<MapFile>(path));
+    ImpactMap map(std::make_unique<MapFile>(path));
+    // Readers set memory aside by these counts, and each cell takes a byte at the least.
+    if (std::max(map.header().node_count, map.header().test_count) > size) {
+      damaged("it is too small for what it claims to hold");
+    }
+    return map;
   } catch (const SqliteError& error) {
-    damaged(error.what());
-  } catch (const MalformedBytes& error) {
     damaged(error.what());
   }
 }
 
 bool looks_like_map(const std::filesystem::path& path) {
   try {
-    return Database(path, Database::Access::read).integer("PRAGMA application_id") ==
+    return Database(path, Database::Access::read_sealed).integer("PRAGMA application_id") ==
            map_application_id;
   } catch (const SqliteError&) {
     return false;

@@ -4,22 +4,21 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <chrono>
 #include <cstring>
 #include <random>
 
 #include "lib/base/bytes.h"
 #include "lib/base/failure.h"
-#include "lib/base/files.h"
 #include "lib/base/hash.h"
+#include "lib/base/lists.h"
+#include "lib/base/own_folder.h"
 #include "lib/store/map_format.h"
 #include "lib/store/sqlite.h"
 
 namespace testsift {
 namespace {
 
-constexpr std::string_view draft_mark = ".draft-";
-constexpr auto abandoned_after = std::chrono::hours(1);
+constexpr std::string_view turn_suffix = ".draft-turn";
 
 void store_word(char* place, uint64_t word) {
   word = htole64(word);
@@ -27,8 +26,7 @@ void store_word(char* place, uint64_t word) {
 }
 
 Database create_database(const fs::path& path) {
-  write_file(path, "");
-  Database database(path, Database::Access::write);
+  Database database(path, Database::Access::write_alone);
   // No journal and no sync: nobody reads a draft, and after a power cut the checksums tell.
   database.execute(fmt::format("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF;"
                                "PRAGMA synchronous = OFF; BEGIN;"
@@ -91,47 +89,31 @@ class Draft : public ColumnSink {
   std::array<OpenBlock, static_cast<size_t>(Column::count)> open_blocks_;
 };
 
-void remove_abandoned_drafts(const fs::path& map) {
-  const auto limit = fs::file_time_type::clock::now() - abandoned_after;
-  std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(map.parent_path(), ignored)) {
-    if (entry != fs::directory_entry(map) && is_part_of_map(map, entry) &&
-        entry.last_write_time(ignored) < limit) {
-      fs::remove(entry, ignored);
-    }
-  }
-}
-
 }  // namespace
 
 void write_map(const fs::path& path, const std::function<void(ColumnSink&)>& fill) {
   std::random_device random;
-  const uint64_t stamp = uint64_t{random()} << 32 | random();
-  const fs::path draft_path = fmt::format("{}{}{:016x}", path.string(), draft_mark, stamp);
-  const auto failed_write = [&](const std::exception& error) {
-    return Failure(fmt::format("cannot write the map {}: {}", path.string(), error.what()),
-                   "check the folder's permissions and free space; the previous map is unchanged");
-  };
-  const std::unique_ptr<const fs::path, void (*)(const fs::path*)> remove_on_exit(
-      &draft_path, [](const fs::path* draft) {
-        std::error_code ignored;
-        fs::remove(*draft, ignored);
-      });
+  ignore_own_folder(path);
+  LockedFile file(path, draft_suffix);
   try {
-    Draft draft(draft_path, stamp);
+    Draft draft(file.path(), uint64_t{random()} << 32 | random());
     fill(draft);
     draft.finish();
-    fs::rename(draft_path, path);
   } catch (const SqliteError& error) {
-    throw failed_write(error);
-  } catch (const fs::filesystem_error& error) {
-    throw failed_write(error);
+    throw Failure(fmt::format("cannot write the map {}: {}", path.string(), error.what()),
+                  "check the folder's permissions and free space; the previous map is unchanged");
   }
-  remove_abandoned_drafts(path);
+  file.replace_neighbour();
+}
+
+LockedFile take_turn_with_map(const fs::path& path) {
+  return {path, turn_suffix};
 }
 
 bool is_part_of_map(const fs::path& map, const fs::path& candidate) {
-  return candidate == map || candidate.string().starts_with(map.string() + std::string(draft_mark));
+  const std::string_view name = candidate.native();
+  return name.starts_with(map.native()) &&
+         is_one_of(name.substr(map.native().size()), {"", draft_suffix, turn_suffix});
 }
 
 }  // namespace testsift

@@ -1,6 +1,21 @@
 #include "lib/store/sqlite.h"
 
+#include <fmt/format.h>
+
 namespace testsift {
+namespace {
+
+std::string uri_of(const std::filesystem::path& path, Database::Access access) {
+  std::string uri = "file:";
+  for (const unsigned char byte : std::filesystem::absolute(path).string()) {
+    uri += fmt::format("%{:02x}", byte);
+  }
+  if (access == Database::Access::read_sealed) uri += "?immutable=1";
+  if (access == Database::Access::write_alone) uri += "?nolock=1";
+  return uri;
+}
+
+}  // namespace
 
 Statement::Statement(sqlite3* database, const char* sql) : statement_(nullptr, sqlite3_finalize) {
   sqlite3_stmt* prepared = nullptr;
@@ -38,13 +53,18 @@ Database::Database(const std::filesystem::path& path, Access access)
     : database_(nullptr, sqlite3_close_v2) {
   // Counting memory takes a lock that would make parallel readers queue.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-  const int mode = access == Access::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+  const bool writes = access == Access::write || access == Access::write_alone;
+  const int mode = writes ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
   sqlite3* opened = nullptr;
-  // An absolute path cannot be taken for ":memory:" or for a "file:" URI.
-  const int result = sqlite3_open_v2(std::filesystem::absolute(path).c_str(), &opened,
-                                     mode | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int result = sqlite3_open_v2(uri_of(path, access).c_str(), &opened,
+                                     mode | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
   database_.reset(opened);
   if (result != SQLITE_OK) throw SqliteError(sqlite3_errstr(result));
+  for (const int feature : {SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_ENABLE_TRIGGER,
+                            SQLITE_DBCONFIG_TRUSTED_SCHEMA}) {
+    sqlite3_db_config(opened, feature, 0, nullptr);
+  }
+  sqlite3_drop_modules(opened, nullptr);
 }
 
 void Database::execute(const char* sql) {

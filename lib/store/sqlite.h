@@ -41,10 +41,16 @@ class Statement {
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
 };
 
-// A connection for one thread at a time. Everything here throws SqliteError.
+// A connection for one thread at a time. Everything here throws SqliteError. The file may be
+// anyone's, so its views, triggers and virtual tables, which could run for ever, are turned off.
 class Database {
  public:
-  enum class Access : uint8_t { read, write };
+  enum class Access : uint8_t {
+    read,
+    write,
+    read_sealed,  // The file is only ever replaced whole, so no lock or journal beside it counts.
+    write_alone,  // The caller holds a lock of its own.
+  };
 
   Database(const std::filesystem::path& path, Access access);
 

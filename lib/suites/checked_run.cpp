@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "lib/base/text.h"
+#include "lib/base/log_text.h"
 
 namespace testsift {
 namespace {
@@ -39,7 +39,7 @@ std::string widening_notice(const std::vector<std::string>& missing) {
   const std::string others =
       missing.size() > 1 ? fmt::format(" and {} more", missing.size() - 1) : "";
   return fmt::format("testsift: {}{} did not run, so the whole suite runs.\n",
-                     printable(missing.front()), others);
+                     inert_line(missing.front()), others);
 }
 
 CheckedRun run_and_check(const Driver& driver, const Job& job, const Part& part,

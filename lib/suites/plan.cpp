@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lib/runners/drivers.h"
+#include "lib/suites/lost_tests.h"
 
 namespace testsift {
 
@@ -22,9 +23,7 @@ SuiteList Plan::to_start(const SuiteList& suites) const {
 
 Plan plan_for(const Verdict& verdict, const Rules& rules) {
   Plan plan;
-  // A test that is neither a suite's nor a file's could be anywhere.
-  const bool is_lost = std::ranges::any_of(
-      verdict.picks, [](const Pick& pick) { return pick.suites.empty() && !pick.names_container; });
+  const bool is_lost = std::ranges::any_of(verdict.picks, could_be_anywhere);
   for (size_t suite = 0; suite < rules.suites.size(); ++suite) {
     const bool runs_whole = is_lost || verdict.suites[suite].runs_whole;
     std::optional<Part>& part = plan.parts.emplace_back();

@@ -6,6 +6,7 @@
 
 #include "lib/base/lists.h"
 #include "lib/changes/select_tests.h"
+#include "lib/model/soundness.h"
 #include "lib/source/facts.h"
 #include "lib/store/map_reader.h"
 #include "lib/suites/carry.h"
@@ -104,9 +105,9 @@ RecordingPlan plan_update(const Repository& repository, const Rules& rules, cons
                           const fs::path& map_path) {
   try {
     return plan_from(open_map(map_path), repository, rules, now, map_path);
-  } catch (const UnusableMap& error) {
+  } catch (...) {
     RecordingPlan whole = plan_recording(rules, {});
-    whole.reasons.push_back(reason_for(error, map_path));
+    whole.reasons.push_back(reason_for(caught_map_fault(), map_path));
     return whole;
   }
 }

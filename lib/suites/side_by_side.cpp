@@ -9,9 +9,9 @@
 #include <mutex>
 #include <thread>
 
+#include "lib/base/log_text.h"
 #include "lib/base/parallel.h"
 #include "lib/base/paths.h"
-#include "lib/base/text.h"
 #include "lib/record/interrupt.h"
 #include "lib/runners/drivers.h"
 #include "lib/runners/runner.h"
@@ -99,7 +99,7 @@ std::map<uint32_t, Attempt> work_side_by_side(
   const auto take_turn = [&](uint32_t index) {
     const Suite& suite = place.rules.suites[index];
     const std::string heading =
-        suites.size() > 1 ? fmt::format("==> {}\n", printable(suite.name)) : "";
+        suites.size() > 1 ? fmt::format("==> {}\n", inert_line(suite.name)) : "";
     const Work own_work = std::bind_front(std::cref(work), index);
     if (workers == 1) {
       write_all(place.console, heading);

@@ -183,7 +183,7 @@ def test_bad_settings_are_a_warning(store: Repo, server: StandIn) -> None:
 
 def test_a_missing_companion_is_a_warning(store: Repo, server: StandIn) -> None:
     alone = shutil.copy(TESTSIFT, store.root.parent)
-    expect_fallback(store, server.environment(), "scripts/setup companion", alone)
+    expect_fallback(store, server.environment(), "install testsift-companion", alone)
 
 
 def test_a_run_goes_on_without_its_advisers(store: Repo, server: StandIn) -> None:

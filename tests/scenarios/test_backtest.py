@@ -6,13 +6,12 @@ import json
 import os
 import signal
 import subprocess
-import time
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from harness import CANNOT_RUN, FIXTURES, TESTSIFT, Repo
+from harness import CANNOT_RUN, FIXTURES, TESTSIFT, Repo, wait_until
 
 MISSED = 1
 STATE = ".testsift/backtest"
@@ -88,13 +87,6 @@ def sessions(repo: Repo) -> list[str]:
 def contents(root: Path) -> dict[Path, tuple[bytes, int]]:
     files = (path for path in root.rglob("*") if path.is_file() and ".testsift" not in path.parts)
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
-
-
-def wait_until(condition: Any) -> None:
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def test_commits_are_replayed_and_those_to_build_config_are_counted_apart(shop: Repo) -> None:

@@ -101,7 +101,7 @@ def test_another_file_is_never_overwritten(repo: Repo) -> None:
 @pytest.mark.parametrize(("broken", "code"), [("", 0), ("a", 1)])
 def test_failing_to_write_changes_no_result(repo: Repo, broken: str, code: int) -> None:
     start(repo)
-    (repo.root / f"{HISTORY}.lock").mkdir()
+    (repo.root / f"{HISTORY}.draft").mkdir()
     assert "not in the history" in run(repo, code, "src/a.x", broken=broken).err
 
 

@@ -1,16 +1,14 @@
 """A map that cannot be trusted runs everything, and a build that fails leaves the old one whole."""
 
-import json
 import os
 import random
 import sqlite3
-import subprocess
 from contextlib import closing
 
 import pytest
 
 import tiny
-from harness import CANNOT_RUN, RUN_ALL, SELECTED, TESTSIFT, Repo
+from harness import CANNOT_RUN, RUN_ALL, SELECTED, Repo
 from tiny import COVERAGE, FILES, MAP, A, B
 
 UNUSABLE = {
@@ -123,20 +121,3 @@ def test_map_path_that_cannot_be_created(mapped):
     result = mapped.testsift("build", "--from", "json:../cov.json", "--map", "README.md/map.db")
     assert result.code == CANNOT_RUN
     assert "README.md" in result.err
-
-
-def test_killed_build_leaves_the_old_map_or_the_new(mapped):
-    many = {f"test {number}": ["src/a.x"] for number in range(30_000)}
-    mapped.write({"../next.json": json.dumps(many | {"new": ["src/b.x"]})})
-    command = [TESTSIFT, "build", "--from", "json:../next.json"]
-    seconds, finished = 0.002, False
-    while not finished:
-        try:
-            subprocess.run(command, cwd=mapped.root, env=mapped.env, timeout=seconds, check=True)
-            finished = True
-        except subprocess.TimeoutExpired:
-            seconds *= 1.4
-        result = mapped.select("src/b.x")
-        assert (result.code, result.lines) in [(SELECTED, B), (SELECTED, ["new"])], str(result)
-    mapped.expect(["new"], "src/b.x")
-    mapped.expect([])

@@ -5,13 +5,12 @@ from __future__ import annotations
 import json
 import signal
 import subprocess
-import time
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from harness import CANNOT_RUN, TESTSIFT, Repo
+from harness import CANNOT_RUN, TESTSIFT, Repo, wait_until
 from runners.contract import TESTS_FAILED
 
 MAP = ".testsift/impact.db"
@@ -30,13 +29,6 @@ def config(*suites: dict[str, Any]) -> dict[str, str]:
 def shell_suite(name: str, **keys: Any) -> dict[str, Any]:
     usual = {"runner": "generic", "root": name, "command": "sh", "tests": [f"{name}/*.t"]}
     return {"name": name, **usual, **keys}
-
-
-def wait_until(condition: Any) -> None:
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_selected_test_that_no_suite_runs_is_not_a_pass(repo: Repo) -> None:
@@ -214,3 +206,18 @@ def test_an_interrupt_stops_the_runners_and_their_children(repo: Repo, number: i
         assert process.wait(60) == CANNOT_RUN
     command_line = Path("/proc", repo.read("../pid").strip(), "cmdline")
     wait_until(lambda: not command_line.exists() or not command_line.read_bytes())
+
+
+def test_arguments_that_fit_no_selected_test_pass_with_a_warning(repo: Repo) -> None:
+    repo.start(PYTHON_PROJECT)
+    repo.testsift("record", check=True)
+    repo.edit("lib.py", "return 2", "return 0")
+    assert "no test ran" in repo.testsift("run", "--", "-k", "one", check=True).err
+
+
+def test_a_test_of_no_file_or_suite_runs_every_suite(repo: Repo) -> None:
+    repo.start({**config(shell_suite("a")), "a/x.t": "echo ran x\n", "a/data": ""})
+    repo.build_json({"smoke": ["a/data"], "a/x.t": ["a/x.t"]})
+    result = repo.testsift("run", "a/data", check=True)
+    assert "ran x" in result.out
+    assert '"smoke" names no file or suite' in result.err

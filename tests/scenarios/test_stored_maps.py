@@ -44,6 +44,7 @@ def write_map(repo):
 def test_the_current_schema_is_among_the_stored(repo):
     schema = int.from_bytes(write_map(repo)[60:64], "big")  # SQLite's user_version.
     assert FIXTURES / "maps" / f"schema-{schema}.db.gz" in STORED
+    assert FIXTURES / "maps" / f"recorded-{schema}.db.gz" in RECORDED
 
 
 @pytest.mark.parametrize("stored", STORED, ids=lambda path: path.name)
@@ -56,6 +57,18 @@ def test_stored_map_opens_whole(repo, stored):
     repo.expect(["rates"])
     repo.edit("limits.py", "3", "4")
     repo.expect(["rates", "test_cart.py"])
+
+
+@pytest.mark.parametrize("stored", STORED + RECORDED, ids=lambda path: path.name)
+def test_stored_map_keeps_all_its_evidence_in_a_new_one(repo, stored):
+    start(repo)
+    repo.write({MAP: gzip.decompress(stored.read_bytes())})
+    repo.build(f"map:{MAP}", flags=["--map", "../new.db"])
+    repo.testsift("report", check=True)
+    for file in FILES:
+        question = ("explain", file, "--format", "json")
+        old = repo.testsift(*question, check=True).json
+        assert repo.testsift(*question, "--map", "../new.db", check=True).json == old
 
 
 @pytest.mark.parametrize("stored", RECORDED, ids=lambda path: path.name)

@@ -107,7 +107,7 @@ def test_the_core_works_without_its_companion(taught: Repo) -> None:
     ranked = taught.run(alone, "rank")
     assert ranked.lines[0] == "t/apple.t"
     assert "ranking goes without the model" in ranked.err
-    assert "scripts/setup companion" in taught.run(alone, "train").out
+    assert "install testsift-companion" in taught.run(alone, "train").out
 
 
 def test_only_a_run_of_the_whole_selection_teaches(repo: Repo) -> None:

@@ -55,6 +55,12 @@ TEST(JavaScriptScripts, FallsBackOnTheUnitTestScript) {
   EXPECT_EQ(command({{"test", "vitest"}, {"test:ci", "jest"}}, "jest"), "");
 }
 
+TEST(JavaScriptScripts, NamesWhatFollowsTheLastRunner) {
+  const Scripts scripts = {{"test", "tsc && jest && tsd && mocha"}, {"posttest", "sh e2e.sh"}};
+  EXPECT_EQ(join_steps(later_steps(scripts)), "mocha && sh e2e.sh");
+  EXPECT_TRUE(later_steps({{"test", "jest && tsc && vitest && eslint ."}}).empty());
+}
+
 TEST(JavaScriptScripts, SurvivesScriptsThatNameEachOther) {
   EXPECT_EQ(command({{"test", "npm run again"}, {"again", "npm test"}}, "jest"), "");
 }

@@ -110,15 +110,14 @@ class Recorder {
   // Stable Rust cannot count in doctests, so they depend on every byte of what they link.
   void add_doctests(const std::string& id, const Artifact& library, EvidenceLog& log) const {
     const Command command = doctest_command(workspace_, library);
-    const fs::path trace = job_.scratch / "doctests.trace";
+    const TraceLog trace;
     const auto start = std::chrono::steady_clock::now();
-    const int status = job_.launch(can_trace() ? with_strace(command, trace) : command);
+    const int status = job_.launch(can_trace() ? with_strace(command, trace.path()) : command);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
 
     Footprint footprint = inputs_.at(library.file);
     footprint.opened.merge(footprint.loaded);
-    for (const Trace::Program& program :
-         parse_strace(try_read_file(trace).value_or(""), job_.folder()).programs) {
+    for (const Trace::Program& program : trace.read(job_.folder()).programs) {
       // The tools look at the whole workspace, and what they compile is known.
       const std::string name = fs::path(program.path).filename();
       if (name != "cargo" && name != "rustc") footprint.traced.add(program.files);

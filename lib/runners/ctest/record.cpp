@@ -39,10 +39,11 @@ class Recorder {
     const ScratchFolder scratch;
     const fs::path counters = scratch.path() / "counters";
     const fs::path report = scratch.path() / "report.xml";
-    const fs::path trace = scratch.path() / "trace";
+    const TraceLog trace;
     Command command = ctest_command(project_, {std::to_string(test.number)}, report);
     command.environment = {{"GCOV_PREFIX", counters}, {"GCOV_PREFIX_STRIP", "0"}};
-    const Finished finished = job_.query(can_trace() ? with_strace(command, trace) : command);
+    const Finished finished =
+        job_.query(can_trace() ? with_strace(command, trace.path()) : command);
     if (finished.status != 0) job_.show(finished.output + finished.errors);
 
     const EvidenceLog::TestKey key = log_.test(test.id);
@@ -55,7 +56,7 @@ class Recorder {
     Footprint footprint{.opened = project_.configure_inputs};
     if (test.target != nullptr) footprint.add(inputs(*test.target));
     if (can_trace()) {
-      add_trace(parse_strace(read_file(trace), project_.build), footprint);
+      add_trace(trace.read(project_.build), footprint);
     } else {
       result.unmeasured_children = test.target == nullptr;
     }

@@ -8,11 +8,13 @@
 #include <algorithm>
 
 #include "lib/base/failure.h"
+#include "lib/base/log_text.h"
 #include "lib/base/paths.h"
 #include "lib/base/stopwatch.h"
 #include "lib/base/text.h"
 #include "lib/record/strace.h"
 #include "lib/record/traced_test.h"
+#include "lib/runners/arguments.h"
 
 namespace testsift {
 namespace {
@@ -36,7 +38,9 @@ Names list_tests(const Job& job, const Part& part) {
   require_commands(job.suite);
   Names names;
   if (job.suite.list.empty()) {
-    for (const std::string& file : job.test_files) names[file] = path_from(job.root(), file);
+    for (const std::string& file : job.test_files) {
+      names[file] = as_argument(path_from(job.root(), file));
+    }
   } else {
     const std::string listing = job.output_of({{"sh", "-c", job.suite.list}}, "list the tests");
     for (const std::string_view name : split_lines(listing)) {
@@ -59,16 +63,17 @@ TestResult run_test(const Job& job, const std::string& id, const Arguments& word
                           : status == skipped_status ? Outcome::skipped
                                                      : Outcome::failed;
   if (outcome == Outcome::failed)
-    job.show(fmt::format("FAILED {} (exit {})\n", printable(id), status));
+    job.show(fmt::format("FAILED {} (exit {})\n", inert_line(id), status));
   return {.outcome = outcome, .microseconds = elapsed};
 }
 
 // An edit to a file that holds tests selects its new ones too. Tests with free names may come from
 // any file that the list command reads, so those files count as read outside tests.
-void trace_listing(const Job& job, const fs::path& trace, EvidenceLog& log) {
-  std::ignore = job.output_of({strace_prefix(trace) + Arguments{"sh", "-c", job.suite.list}},
+void trace_listing(const Job& job, EvidenceLog& log) {
+  const TraceLog trace;
+  std::ignore = job.output_of({strace_prefix(trace.path()) + Arguments{"sh", "-c", job.suite.list}},
                               "list the tests");
-  FileUses uses = parse_strace(read_file(trace), job.folder()).all_files();
+  FileUses uses = trace.read(job.folder()).all_files();
   uses.checked.clear();
   add_file_uses(uses, job.checkout.root, EvidenceLog::outside_tests, log);
 }
@@ -76,13 +81,13 @@ void trace_listing(const Job& job, const fs::path& trace, EvidenceLog& log) {
 Evidence record(const Job& job, const Part& part) {
   const Names names = list_tests(job, part);
   Evidence evidence = start_traced_evidence();
-  const fs::path trace = job.scratch / "trace";
   const auto names_a_file = [&](const auto& test) {
     return job.checkout.has(container_of(test.first));
   };
-  if (!std::ranges::all_of(names, names_a_file)) trace_listing(job, trace, evidence.logs.front());
+  if (!std::ranges::all_of(names, names_a_file)) trace_listing(job, evidence.logs.front());
   for (const auto& [id, name] : names) {
-    const Arguments words = strace_prefix(trace) + job.runner({}, "") + Arguments{name};
+    const TraceLog trace;
+    const Arguments words = strace_prefix(trace.path()) + job.runner({}, "") + Arguments{name};
     add_traced_test(job, id, run_test(job, id, words), trace, evidence);
   }
   return evidence;

@@ -107,7 +107,9 @@ Observation Observer::observe(const Arguments& flags, bool cover_children) const
   command.environment["GOCOVERDIR"] = counters;
   if (cover_children) command.environment["GOFLAGS"] += " -cover";
 
-  Observation seen{.finished = job.query(can_trace() ? with_strace(command, log) : command)};
+  const TraceLog trace;
+  Observation seen{.finished =
+                       job.query(can_trace() ? with_strace(command, trace.path()) : command)};
   seen.wrote_profile = seen.finished.status < 128 && fs::exists(profile) && !fs::is_empty(profile);
   if (seen.wrote_profile) add_profile(*this, profile, seen);
 
@@ -120,11 +122,10 @@ Observation Observer::observe(const Arguments& flags, bool cover_children) const
     seen.unmeasured_children = converted.status != 0;
   }
 
-  const std::string text = try_read_file(log).value_or("");
   if (can_trace()) {
-    add_trace(*this, parse_strace(text, command.folder), processes, counted_files, seen);
+    add_trace(*this, trace.read(command.folder), processes, counted_files, seen);
   } else {
-    add_test_log(text, command.folder, seen);
+    add_test_log(try_read_file(log).value_or(""), command.folder, seen);
   }
   return seen;
 }

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "lib/base/failure.h"
+#include "lib/base/log_text.h"
 #include "lib/base/paths.h"
 
 namespace testsift {
@@ -16,9 +17,16 @@ constexpr int command_not_found = 127;
 
 std::vector<Step> suite_steps(const Job& job, std::string_view usual) {
   if (!job.suite.command.empty()) return split_steps(job.suite.command);
-  const std::vector<Step> steps =
-      test_steps(read_package(job.checkout, job.root()).scripts, job.suite.runner);
-  return steps.empty() ? split_steps(usual) : steps;
+  const Scripts scripts = read_package(job.checkout, job.root()).scripts;
+  std::vector<Step> steps = test_steps(scripts, job.suite.runner);
+  if (steps.empty()) return split_steps(usual);
+  if (const std::vector<Step> later = later_steps(scripts); !later.empty()) {
+    job.show(fmt::format(
+        "testsift: warning: the test script goes on with `{}`, which is not run. If that is a "
+        "test, give it a suite of its own; setting this suite's \"command\" ends the warning.\n",
+        inert_line(join_steps(later))));
+  }
+  return steps;
 }
 
 std::map<std::string, std::string> script_environment(const Job& job) {

@@ -130,6 +130,17 @@ std::vector<Step> expand_script(const Scripts& scripts, const std::string& name,
   return steps;
 }
 
+// With those of the script that npm runs after it.
+std::vector<Step> all_test_steps(const Scripts& scripts) {
+  for (const std::string name : {"test", "test:unit", "unit", "test:ci", "tests"}) {
+    std::vector<Step> steps = expand_script(scripts, name, 0);
+    if (!starts_a_runner(steps)) continue;
+    append(steps, expand_script(scripts, "post" + name, 0));
+    return steps;
+  }
+  return {};
+}
+
 }  // namespace
 
 std::vector<Step> split_steps(std::string_view script) {
@@ -171,14 +182,23 @@ std::string_view runner_of(const Step& step) {
 }
 
 std::vector<Step> test_steps(const Scripts& scripts, std::string_view runner) {
-  std::vector<Step> steps;
-  for (const char* name : {"test", "test:unit", "unit", "test:ci", "tests"}) {
-    if (!starts_a_runner(steps)) steps = expand_script(scripts, name, 0);
-  }
+  std::vector<Step> steps = all_test_steps(scripts);
   while (!steps.empty() && runner_of(steps.back()) != runner) steps.pop_back();
   std::erase_if(steps, [&](const Step& step) {
     return is_check(step) || !is_one_of(runner_of(step), {"", runner});
   });
+  return steps;
+}
+
+std::vector<Step> later_steps(const Scripts& scripts) {
+  std::vector<Step> steps;
+  for (const Step& step : all_test_steps(scripts)) {
+    if (!runner_of(step).empty()) {
+      steps.clear();
+    } else if (!is_check(step)) {
+      steps.push_back(step);
+    }
+  }
   return steps;
 }
 

@@ -3,7 +3,7 @@
 //   "pretest": "tsc", "test": "eslint . && npm run unit && tsd", "unit": "c8 node --test dist"
 //
 // it is `tsc`, then `node --test dist`. Builds stay, since tests may load their output. Linters,
-// later steps and coverage wrappers go: they are not tests, and would fail a part of the suite.
+// later steps and coverage wrappers go: they may need the whole suite, or publish its results.
 #pragma once
 
 #include <string>
@@ -27,5 +27,8 @@ std::string_view runner_of(const Step& step);
 
 // The steps up to the last that starts `runner`. Empty if the package's tests do not start it.
 std::vector<Step> test_steps(const Scripts& scripts, std::string_view runner);
+
+// The steps after the last runner, without the checks. They may be tests that no suite runs.
+std::vector<Step> later_steps(const Scripts& scripts);
 
 }  // namespace testsift

@@ -96,9 +96,9 @@ class Invocation {
 };
 
 TestResult trace_file(const Invocation& invocation, const std::string& file,
-                      const fs::path& trace) {
+                      const TraceLog& trace) {
   const Stopwatch watch;
-  const int status = invocation.launch(strace_prefix(trace), {}, {file});
+  const int status = invocation.launch(strace_prefix(trace.path()), {}, {file});
   const uint64_t elapsed = watch.microseconds();
   // Tests that a helper defines are reported under the helper's name.
   Outcome worst = status == 0 ? Outcome::passed : Outcome::failed;
@@ -116,8 +116,8 @@ Evidence record_tests(const TracedRunner& runner, const Job& job, const Part& pa
         "a step before the tests failed",
         "fix the error that it printed, or set the suite's \"command\" in .testsift.json");
   }
-  const fs::path trace = job.scratch / "trace";
   for (const std::string& file : invocation.test_files(part)) {
+    const TraceLog trace;
     const TestResult result = trace_file(invocation, file, trace);
     add_traced_test(job, file, result, trace, evidence);
   }

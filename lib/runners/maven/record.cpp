@@ -131,7 +131,7 @@ void add_fork(const Job& job, const Jvm& fork, const SurefireRun& run, const Par
 Evidence record(const Job& job, const Part& part) {
   const Sources sources(job.checkout);
   const fs::path logs = job.make_folder("classes");
-  const fs::path trace = job.scratch / "trace";
+  const TraceLog trace;
   Command command = surefire_command(job, sources, part);
   command.arguments = command.arguments + Arguments{"-DforkCount=1", "-DreuseForks=false",
                                                     "-Dmaven.test.failure.ignore=true"};
@@ -140,7 +140,7 @@ Evidence record(const Job& job, const Part& part) {
       fmt::format("{} '-Xlog:class+load:file={}/%p.log:none:filecount=0'",
                   inherited != nullptr ? inherited : "", logs.native());
   const SurefireRun run =
-      run_surefire(job, sources, can_trace() ? with_strace(command, trace) : command);
+      run_surefire(job, sources, can_trace() ? with_strace(command, trace.path()) : command);
   if (run.status != 0) {
     throw Failure("Maven did not finish the tests",
                   "fix the error that it printed, and use JDK 9 or later");
@@ -148,8 +148,7 @@ Evidence record(const Job& job, const Part& part) {
 
   Evidence evidence{.traced_opens = can_trace(), .isolated = true};
   EvidenceLog& log = evidence.logs.emplace_back();
-  for (const Jvm& fork : read_forks(
-           job, sources, logs, parse_strace(try_read_file(trace).value_or(""), job.folder()))) {
+  for (const Jvm& fork : read_forks(job, sources, logs, trace.read(job.folder()))) {
     add_fork(job, fork, run, part, log);
   }
   for (const std::string& file : part.filter(job.test_files)) {

@@ -7,6 +7,7 @@
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
 #include "lib/model/test_record.h"
+#include "lib/runners/arguments.h"
 
 namespace testsift {
 namespace {
@@ -32,9 +33,7 @@ std::string passable_id(std::string_view id, const ArgumentRequest& request) {
   const std::string_view function = name.substr(0, name.find('['));
   const std::string_view parameters = name.substr(function.size());
 
-  std::string passable = path_from(request.folder, file);
-  // These would start an option, or a file of arguments.
-  if (passable.starts_with('-') || passable.starts_with('@')) passable.insert(0, "./");
+  std::string passable = as_argument(path_from(request.folder, file));
   if (!is_plain(function)) return passable;
   passable += function;
   if (!request.ids_may_have_changed && can_pass(parameters)) passable += parameters;

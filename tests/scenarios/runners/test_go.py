@@ -284,3 +284,12 @@ def test_narrowed_run_builds_the_packages_that_have_no_test(repo: Repo) -> None:
     repo.testsift("run", check=True)
     repo.sh("sed -i 's/\\bAdd(/Sum(/' calc/*.go")
     assert repo.testsift("run").code == TESTS_FAILED
+
+
+def test_a_package_that_build_tags_exclude_does_not_fail_the_list(repo: Repo) -> None:
+    tagged = "//go:build e2e\n\n" + go_tests("e2e", TestAll="t.Fatal()")
+    repo.start(CALC | {"e2e/all_test.go": tagged})
+    repo.testsift("record", check=True)
+    for file in ("calc/calc.go", "e2e/all_test.go"):
+        repo.sh(f'"$TESTSIFT" select --format go {file} >../list; xargs -r go test <../list')
+    assert "FAIL: TestAll" in repo.sh("xargs -r go test -tags e2e <../list", check=False).out

@@ -94,3 +94,9 @@ def test_a_missing_program_names_the_cure(repo: Repo) -> None:
     result = repo.testsift("record")
     assert result.code == CANNOT_RUN, str(result)
     assert "npm install" in result.err, str(result)
+
+
+def test_a_later_step_of_the_script_is_not_dropped_in_silence(repo: Repo) -> None:
+    scripts = {"test": "node --test && eslint . && sh e2e.sh"}
+    repo.start({"package.json": json.dumps({"scripts": scripts}), "a.test.js": ""})
+    assert "goes on with `sh e2e.sh`, which is not run" in repo.testsift("run", check=True).out
