@@ -186,8 +186,9 @@ void declare(CLI::App& app, RunOptions& options) {
                                      "Run every test, and measure the selection against that");
   CLI::Option* shard = add_shard(app, options.sharding);
   app.add_flag("-x,--fail-fast", options.fail_fast, "Stop at the first failure")->excludes(shadow);
-  add_choice(app, "--order", "ORDER", options.order, {"safe", "ranked", "runner"},
-             "Likeliest to fail first: where that is safe, everywhere, or nowhere [safe]")
+  add_choice(
+      app, "--order", "ORDER", options.order, {"safe", "ranked", "runner"},
+      "Likeliest to fail first: where that is safe, always (ranked) or never (runner) [safe]")
       ->excludes(shadow);
   add_budget(app, options.budget)->excludes(shadow, shard);
   add_jobs(app, options.jobs);
