@@ -1,6 +1,7 @@
 import json
+import subprocess
 
-from harness import CANNOT_RUN, Repo
+from harness import CANNOT_RUN, Repo, clean_environment
 from runners.contract import TESTS_FAILED, Fault
 from runners.javascript import (
     PluginContract,
@@ -13,13 +14,16 @@ from runners.javascript import (
 
 HEADER = 'import { test } from "node:test";'
 SUM = "export function sum(a, b) {\n  return a + b;\n}\nexport function one() {\n  return 1;\n}\n"
+VERSION = subprocess.check_output(["node", "--version"], env=clean_environment(), text=True)
+# Node 20 needs the shell to expand this. Later ones would take `[id].test.ts` for a glob.
+EVERY_FILE = "test/*.ts" if VERSION.startswith("v20.") else "'test/*.ts'"
 
 
 class TestNode(PluginContract):
     header = HEADER
     name_option = "--test-name-pattern"
     files = project(
-        header, {"package.json": manifest("node --import tsx --test test/*.ts", type="module")}
+        header, {"package.json": manifest(f"node --import tsx --test {EVERY_FILE}", type="module")}
     )
 
 
