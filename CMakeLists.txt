@@ -101,6 +101,7 @@ if(TESTSIFT_TESTS)
   target_compile_options(unit_tests PRIVATE -O0)
   target_link_libraries(unit_tests PRIVATE backtest_formats shards changes config coverage_formats report_format GTest::gmock GTest::gtest_main)
   add_test(NAME unit COMMAND unit_tests)
+  include(cmake/Scenarios.cmake)
 endif()
 
 if(TESTSIFT_FUZZER)
