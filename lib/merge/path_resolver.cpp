@@ -59,6 +59,10 @@ PathResolver::PathResolver(const Snapshot& snapshot, const Evidence& evidence, c
       folders_(folders_from(evidence.folder)),
       exact_index_(snapshot, false),
       caseless_index_(snapshot, true) {
+  for (const Snapshot::File& file : snapshot.files) {
+    if (!contains(file.path, "\\")) continue;
+    for (const std::string_view name : split(file.path, '/')) names_near_backslashes_.insert(name);
+  }
   if (!root.empty() && !evidence.folder.empty()) {
     chosen_folder_ = snapshot.locate(root);
     if (chosen_folder_) {
@@ -70,12 +74,17 @@ PathResolver::PathResolver(const Snapshot& snapshot, const Evidence& evidence, c
   for (const std::string& folder : folders_) add_once(likely_folders_, folder);
 }
 
+bool PathResolver::has_backslash_separator(std::string_view path) const {
+  return contains(path, "\\") && std::ranges::any_of(split(path, '/'), [&](std::string_view name) {
+           return contains(name, "\\") && !names_near_backslashes_.contains(name);
+         });
+}
+
 PathResolver::Spelling PathResolver::parse(std::string_view text) const {
   Spelling spelling;
   if (text.find('\0') != std::string_view::npos) spelling.report_folder = take_until(text, '\0');
   std::string path = without_url_syntax(text);
-  spelling.from_windows =
-      has_drive_letter(path) || (contains(path, "\\") && !snapshot_->find(path));
+  spelling.from_windows = has_drive_letter(path) || has_backslash_separator(path);
   if (spelling.from_windows) std::ranges::replace(path, '\\', '/');
   spelling.is_absolute = path.starts_with('/') || has_drive_letter(path);
   spelling.path = join_path("", path);

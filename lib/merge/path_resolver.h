@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,6 +35,8 @@ class PathResolver {
  private:
   struct Spelling;
 
+  // False if each backslash is in a name that is tracked with it.
+  [[nodiscard]] bool has_backslash_separator(std::string_view path) const;
   [[nodiscard]] Spelling parse(std::string_view text) const;
   [[nodiscard]] std::vector<std::string> folders_from(const std::filesystem::path& folder) const;
   std::vector<NodeId> match_directly(const Spelling& spelling);
@@ -48,6 +51,7 @@ class PathResolver {
   std::string foreign_root_;
   std::vector<std::string> folders_;  // Where relative paths may start.
   std::vector<std::string> likely_folders_;
+  std::set<std::string_view> names_near_backslashes_;  // The parts of tracked paths that hold one.
   SuffixIndex exact_index_;
   SuffixIndex caseless_index_;
 };

@@ -62,6 +62,14 @@ def test_ambiguous_path_needs_root(repo, spelling):
     repo.expect(RUN_ALL, "api/lib/util.x")
 
 
+@pytest.mark.parametrize("start", ["", "src/", "{root}/src/", "/ci/app/src/"])
+def test_a_tracked_name_may_hold_a_backslash(repo, start):
+    repo.start({"src/a\\b.x": "one\n", "src/a/b.x": "two\n"})
+    repo.build_json({"test": [start.format(root=repo.root) + "a\\b.x"]})
+    repo.expect(["test"], "src/a\\b.x")
+    repo.expect(RUN_ALL, "src/a/b.x")
+
+
 def test_the_longest_match_wins(repo):
     repo.start(TWINS | {"lib/util.x": "top\n"})
     repo.build_json({"web": ["/ci/app/web/lib/util.x"], "top": ["/ci/app/lib/util.x"]})
