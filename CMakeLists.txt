@@ -93,20 +93,25 @@ endif()
 
 include(cmake/Install.cmake)
 
+if(TESTSIFT_TESTS OR TESTSIFT_FUZZER)
+  add_library(fuzz OBJECT tests/fuzz/fuzzer.cpp tests/fuzz/targets.cpp)
+  target_link_libraries(fuzz PUBLIC config)
+endif()
+
 if(TESTSIFT_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)
   file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS tests/unit/*.cpp)
-  add_executable(unit_tests ${unit_tests} tests/fuzz/targets.cpp)
+  add_executable(unit_tests ${unit_tests})
   target_compile_options(unit_tests PRIVATE -O0)
-  target_link_libraries(unit_tests PRIVATE backtest_formats shards changes config coverage_formats report_format GTest::gmock GTest::gtest_main)
+  target_link_libraries(unit_tests PRIVATE fuzz backtest_formats shards changes config coverage_formats report_format GTest::gmock GTest::gtest_main)
   add_test(NAME unit COMMAND unit_tests)
   include(cmake/Scenarios.cmake)
 endif()
 
 if(TESTSIFT_FUZZER)
-  add_executable(fuzzer tests/fuzz/fuzzer.cpp tests/fuzz/targets.cpp lib/merge/path_resolver.cpp
-                 lib/merge/foreign_paths.cpp lib/merge/suffix_index.cpp)
-  target_link_libraries(fuzzer PRIVATE config)
+  # The rest of lib/merge would only slow the build.
+  add_executable(fuzzer lib/merge/path_resolver.cpp lib/merge/foreign_paths.cpp lib/merge/suffix_index.cpp)
+  target_link_libraries(fuzzer PRIVATE fuzz)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 endif()

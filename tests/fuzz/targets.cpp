@@ -161,50 +161,47 @@ class F { static g = memo(h); async *i(j = 1) { if (!this.k) this.k ??= l[m]; yi
 describe('q.md', () => { beforeAll(() => { for (let r of s) t.push(r) }); vi.mock('m/a') })
 )";
 
-}  // namespace
-
-const std::vector<FuzzTarget>& fuzz_targets() {
-  static const std::vector<FuzzTarget> targets = {
-      {"lcov",
-       [](auto input) { read_coverage("lcov", saved("lcov", "t.info", input)); },
-       {"TN:t,diff\nSF:a/a.c\nFN:1,3,f\nFNL:0,1,2\nFNA:0,1,f\nDA:1,1\nDA:2,-1,"
-        "0123456789abcdefghijkl\nBRDA:1,0,0,-\nLH:1\nend_of_record\r\nSF:../b\nend_of_record\n",
-        "\xFF\xFES\0F\0:\0a\0\n\0"sv, "\x1F\x8B\x08\0\0\0\0\0\0\3\3\0\0\0\0\0\0\0\0\0"sv}},
-      {"go-profile",
-       [](auto input) { read_coverage("go", saved("go", "a.TestA.cover", input)); },
-       {"mode: set\nm/a/a.go:3.20,5.2 1 10\nm/a/a.go:7.2,8.2 1 0\r\nmode: count\nx:1.1,1.2 0 0\n"}},
-      {"coverage-py",
-       read_coverage_py_rows,
-       {"/a/test_a.py\nci|a.py::t[|]|setup\nci|a.py::t|run\nci\n", "C:\\a\nci|a.t\nci|a.u\nci"}},
-      {"json",
-       [](auto input) { read_coverage("json", saved("json", "t.json", input)); },
-       {R"({"t": ["a/a.c", "..\\b"], "\u00e9": []})", R"(["a"])"}},
-      {"testwise",
-       [](auto input) { read_coverage("testwise", saved("testwise", "t.json", input)); },
-       {R"({"partial": false, "executionUnits": [], "tests": [{"uniformPath": "t", "duration": 1.5,
+const std::vector<FuzzTarget> targets = {
+    {"lcov",
+     [](auto input) { read_coverage("lcov", saved("lcov", "t.info", input)); },
+     {"TN:t,diff\nSF:a/a.c\nFN:1,3,f\nFNL:0,1,2\nFNA:0,1,f\nDA:1,1\nDA:2,-1,"
+      "0123456789abcdefghijkl\nBRDA:1,0,0,-\nLH:1\nend_of_record\r\nSF:../b\nend_of_record\n",
+      "\xFF\xFES\0F\0:\0a\0\n\0"sv, "\x1F\x8B\x08\0\0\0\0\0\0\3\3\0\0\0\0\0\0\0\0\0"sv}},
+    {"go-profile",
+     [](auto input) { read_coverage("go", saved("go", "a.TestA.cover", input)); },
+     {"mode: set\nm/a/a.go:3.20,5.2 1 10\nm/a/a.go:7.2,8.2 1 0\r\nmode: count\nx:1.1,1.2 0 0\n"}},
+    {"coverage-py",
+     read_coverage_py_rows,
+     {"/a/test_a.py\nci|a.py::t[|]|setup\nci|a.py::t|run\nci\n", "C:\\a\nci|a.t\nci|a.u\nci"}},
+    {"json",
+     [](auto input) { read_coverage("json", saved("json", "t.json", input)); },
+     {R"({"t": ["a/a.c", "..\\b"], "\u00e9": []})", R"(["a"])"}},
+    {"testwise",
+     [](auto input) { read_coverage("testwise", saved("testwise", "t.json", input)); },
+     {R"({"partial": false, "executionUnits": [], "tests": [{"uniformPath": "t", "duration": 1.5,
            "result": "PASSED", "coverage": {"0": "1"}, "paths": [{"path": null, "files": [
            {"fileName": "A.java", "coveredLines": "3,5-6"}]}]}], "files": [{"path": "a"}]})"}},
-      {"paths",
-       resolve_paths,
-       {"a.c\n/ci/a/a.go\nfile:///C:/A/%45%CC%81.py\n..\\src\\a.rs\n/site-packages/a/é.py\na.b"}},
-      {"junit",
-       name_junit_cases,
-       {R"(<testsuites><testsuite name="m/a" file="a/a.ts"><testcase classname="a.test_a.C"
+    {"paths",
+     resolve_paths,
+     {"a.c\n/ci/a/a.go\nfile:///C:/A/%45%CC%81.py\n..\\src\\a.rs\n/site-packages/a/é.py\na.b"}},
+    {"junit",
+     name_junit_cases,
+     {R"(<testsuites><testsuite name="m/a" file="a/a.ts"><testcase classname="a.test_a.C"
            name="t[1] &gt; b" time="1,2.5"><skipped/></testcase><testcase classname="m/a"
            name="TestA/b" status="fail"/><testcase classname="a.A$B" name="b"/></testsuite>
            </testsuites>)"}},
-      {"config",
-       [](auto input) { parse_rules(input, "input"); },
-       {R"({"ignore": ["./a/", "b\\*",], /* c */ "links": {"d": ["e"]}, "max_age_days": 1.5, // f
+    {"config",
+     [](auto input) { parse_rules(input, "input"); },
+     {R"({"ignore": ["./a/", "b\\*",], /* c */ "links": {"d": ["e"]}, "max_age_days": 1.5, // f
            "full_suite_every": 2, "quarantine_score": 0.1, "suites": [{"name": "g", "runner": "go",
            "root": "a", "command": ["h"], "depends_on": ["g"], "tests": ["**/i"]}]})"}},
-      {"patterns", match_pattern, {"**/a/**/[!b-é]?*.c\nx/a/e\xCC\x81z.c"}},
-      {"npm-scripts",
-       split_script,
-       {"tsc && A=1 npm run unit -- 'a b' && run-s u*\nnpx c8 -r x node --test \"d\" | jest"}},
-      {"strace",
-       [](auto input) { parse_strace(input, snapshot().root); },
-       {R"(1 execve("/bin/sh", 0x1, 0x2) = 0
+    {"patterns", match_pattern, {"**/a/**/[!b-é]?*.c\nx/a/e\xCC\x81z.c"}},
+    {"npm-scripts",
+     split_script,
+     {"tsc && A=1 npm run unit -- 'a b' && run-s u*\nnpx c8 -r x node --test \"d\" | jest"}},
+    {"strace",
+     [](auto input) { parse_strace(input, snapshot().root); },
+     {R"(1 execve("/bin/sh", 0x1, 0x2) = 0
 1 clone(flags=CLONE_FS|CLONE_THREAD <unfinished ...>
 2 openat(AT_FDCWD</a>, "\303\x41\n", O_RDONLY) = 3</a/b>
 1 <... clone resumed>) = 2
@@ -212,28 +209,28 @@ const std::vector<FuzzTarget>& fuzz_targets() {
 2 getdents64(3</a>, 0x1, 2) = -1 ENOENT (No)
 2 +++ exited with 0 +++
 )"}},
-      {"journal",
-       [](auto input) { read_journals(saved("journals", "1", input).parent_path()); },
-       {"start\tt\\n\nuses\tt\\n\ts\nran\ts\ta\t1-4,9\nopened\t\ta\nchild\tt\\n\n"
-        "function\ta\t1-2\nresult\tt\\n\tpassed\t12\n"}},
-      {"go-events",
-       read_go_events,
-       {R"({"Action":"output","Package":"m","Test":"TestA/b","Output":"c\n"}
+    {"journal",
+     [](auto input) { read_journals(saved("journals", "1", input).parent_path()); },
+     {"start\tt\\n\nuses\tt\\n\ts\nran\ts\ta\t1-4,9\nopened\t\ta\nchild\tt\\n\n"
+      "function\ta\t1-2\nresult\tt\\n\tpassed\t12\n"}},
+    {"go-events",
+     read_go_events,
+     {R"({"Action":"output","Package":"m","Test":"TestA/b","Output":"c\n"}
 {"Action":"fail","Package":"m","Test":"TestA","Elapsed":0.5}
 {"Action":"pass","Package":"m"})"}},
-      {"makefile", [](auto input) { make_prerequisites(input); }, {"a.o: b\\ c.h $$d \\\n e\n#f"}},
-      {"rust-functions",
-       [](auto input) { cargo::uncounted_functions(input, LineSet({3, 4})); },
-       {"pub const fn a() {\n}\nfn b() {\n}\n#[cfg(test)]\nmod tests {\n  fn c() {}\n}\n"}},
-      {"manifests",
-       read_manifests,
-       {R"({"name": "m", "exports": {"./*": {"a": "./dist/*.js"}}, "imports": {"#a/": "./a/"},
+    {"makefile", [](auto input) { make_prerequisites(input); }, {"a.o: b\\ c.h $$d \\\n e\n#f"}},
+    {"rust-functions",
+     [](auto input) { cargo::uncounted_functions(input, LineSet({3, 4})); },
+     {"pub const fn a() {\n}\nfn b() {\n}\n#[cfg(test)]\nmod tests {\n  fn c() {}\n}\n"}},
+    {"manifests",
+     read_manifests,
+     {R"({"name": "m", "exports": {"./*": {"a": "./dist/*.js"}}, "imports": {"#a/": "./a/"},
            "extends": ["./tsconfig", "m"], "dependencies": {"@m/b": "file:a"}, "jest": {"projects":
            [{"moduleNameMapper": {"^@m/(.*)$": "<rootDir>/$1"}}]}, "scripts": {"test": "x -r ./a"},
            "compilerOptions": {"baseUrl": ".", "paths": {"@m/*": ["${configDir}/*"],}}} // c)",
-        "[package]\nname = 'm'\nbuild = 'b.rs'\n[target.x.dev-dependencies]\na = {package = 'm'}\n",
-        "module m\nrequire (\n m/v2 v2.0.0 // a\n)\nreplace x => ./a\n", "--require a -ra/a\n"}},
-      {"python", [](auto input) { read_source("a.py", input); }, {R"(from . import a as b, c
+      "[package]\nname = 'm'\nbuild = 'b.rs'\n[target.x.dev-dependencies]\na = {package = 'm'}\n",
+      "module m\nrequire (\n m/v2 v2.0.0 // a\n)\nreplace x => ./a\n", "--require a -ra/a\n"}},
+    {"python", [](auto input) { read_source("a.py", input); }, {R"(from . import a as b, c
 import d.e; pytest_plugins = ["a"]; import_module(f"{__name__}.{f}")
 @lru_cache(1)
 class G(H, metaclass=I):
@@ -243,37 +240,41 @@ class G(H, metaclass=I):
         if self.r is None: self.r = getattr(q, "s")(lambda t: (yield))
         with u as (v, w): del x[0]
 )"}},
-      {"javascript", [](auto input) { read_source("a.js", input); }, {script}},
-      {"typescript",
-       [](auto input) {
-         for (const char* path : {"a.ts", "a.tsx", "a.vue"}) read_source(path, input);
-       },
-       {script, "/// <reference path='a'/>\ndeclare module 'b' { enum C {} }\n@d class E<F> {}\n"}},
-      {"go",
-       [](auto input) { read_source("a.go", input); },
-       {"//go:build ignore\npackage a\n// #include \"a.h\"\nimport (\"C\"; b \"m/a\")\n"
-        "//go:embed all:a `b`\nvar c = d()\nfunc (e *F[G]) init() {\n\tonce.Do(func() { c[0]++ })\n"
-        "\tfor h := range i { go j(&c) }\n}\nfunc Example() {\n\t// Output:\n}\n"}},
-      {"ruby",
-       [](auto input) { read_source("a.rb", input); },
-       {"require_relative File.join(__dir__, \"a#{b}\")\nDir['*.rb'].each { |c| require c }\n"
-        "class D::E\n  has_many :fs\n  memoize def self.g(h = 1)\n    @i ||= <<~J\n    k\n    J\n"
-        "  end\n  before(:all) do\n    @@l << 1\n  end\nend\n__END__\n"}},
-      {"java",
-       [](auto input) { read_source("A.java", input); },
-       {"package a;\nimport static a.B.*;\n@C(\"a.B\") class A<D> {\n  static int e;\n"
-        "  /** @deprecated */ void f(int g) {\n    if (h == null) h = Class.forName(\"i\" + g);\n"
-        "    j(() -> e++, \"\"\"\n k\"\"\");\n  }\n}\n"}},
-      {"rust",
-       [](auto input) { read_source("a.rs", input); },
-       {"#[path = \"a.rs\"] mod b;\nmod c { mod r#d; use crate::e; }\n/// ```\n/// f\n/// ```\n"
-        "impl G for H {\n  #[test] fn i(&mut self) {\n    static J: K = "
-        "include!(concat!(\"/l\"));\n"
-        "    self.m.get_or_init(|n| *o += 1);\n  }\n}\n"}},
-      {"c",
-       [](auto input) { read_source("a.c", input); },
-       {"#include \"a.h\"\n # include_next <a\\a.h>\n#include B(c)\nchar* d = \"e.md\";\n"}},
-  };
+    {"javascript", [](auto input) { read_source("a.js", input); }, {script}},
+    {"typescript",
+     [](auto input) {
+       for (const char* path : {"a.ts", "a.tsx", "a.vue"}) read_source(path, input);
+     },
+     {script, "/// <reference path='a'/>\ndeclare module 'b' { enum C {} }\n@d class E<F> {}\n"}},
+    {"go",
+     [](auto input) { read_source("a.go", input); },
+     {"//go:build ignore\npackage a\n// #include \"a.h\"\nimport (\"C\"; b \"m/a\")\n"
+      "//go:embed all:a `b`\nvar c = d()\nfunc (e *F[G]) init() {\n\tonce.Do(func() { c[0]++ })\n"
+      "\tfor h := range i { go j(&c) }\n}\nfunc Example() {\n\t// Output:\n}\n"}},
+    {"ruby",
+     [](auto input) { read_source("a.rb", input); },
+     {"require_relative File.join(__dir__, \"a#{b}\")\nDir['*.rb'].each { |c| require c }\n"
+      "class D::E\n  has_many :fs\n  memoize def self.g(h = 1)\n    @i ||= <<~J\n    k\n    J\n"
+      "  end\n  before(:all) do\n    @@l << 1\n  end\nend\n__END__\n"}},
+    {"java",
+     [](auto input) { read_source("A.java", input); },
+     {"package a;\nimport static a.B.*;\n@C(\"a.B\") class A<D> {\n  static int e;\n"
+      "  /** @deprecated */ void f(int g) {\n    if (h == null) h = Class.forName(\"i\" + g);\n"
+      "    j(() -> e++, \"\"\"\n k\"\"\");\n  }\n}\n"}},
+    {"rust",
+     [](auto input) { read_source("a.rs", input); },
+     {"#[path = \"a.rs\"] mod b;\nmod c { mod r#d; use crate::e; }\n/// ```\n/// f\n/// ```\n"
+      "impl G for H {\n  #[test] fn i(&mut self) {\n    static J: K = "
+      "include!(concat!(\"/l\"));\n"
+      "    self.m.get_or_init(|n| *o += 1);\n  }\n}\n"}},
+    {"c",
+     [](auto input) { read_source("a.c", input); },
+     {"#include \"a.h\"\n # include_next <a\\a.h>\n#include B(c)\nchar* d = \"e.md\";\n"}},
+};
+
+}  // namespace
+
+const std::vector<FuzzTarget>& fuzz_targets() {
   return targets;
 }
 
