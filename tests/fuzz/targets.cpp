@@ -198,7 +198,8 @@ const std::vector<FuzzTarget> targets = {
     {"patterns", match_pattern, {"**/a/**/[!b-é]?*.c\nx/a/e\xCC\x81z.c"}},
     {"npm-scripts",
      split_script,
-     {"tsc && A=1 npm run unit -- 'a b' && run-s u*\nnpx c8 -r x node --test \"d\" | jest"}},
+     {"tsc && A=1 npm run unit -- 'a b' && run-s u*\nnpx c8 -r x node --test \"d\" | jest",
+      "a \0\0 b"sv}},
     {"strace",
      [](auto input) { parse_strace(input, snapshot().root); },
      {R"(1 execve("/bin/sh", 0x1, 0x2) = 0

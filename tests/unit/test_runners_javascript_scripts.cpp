@@ -37,6 +37,8 @@ TEST(JavaScriptScripts, KeepsQuotedTextWhole) {
   ASSERT_EQ(split_steps(script).size(), 1);
   EXPECT_EQ(command({{"test", script}}, "jest"), script);
   EXPECT_EQ(join_steps(split_steps("a&&b \"open")), "a && b \"open");
+  const std::string_view with_nul("a\0 \0 b", 6);
+  EXPECT_EQ(split_steps(with_nul).at(0).size(), 3);
 }
 
 TEST(JavaScriptScripts, KnowsEachRunnerByItsProgram) {

@@ -31,7 +31,7 @@ std::string_view take_word(std::string_view& text) {
                             text.substr(end).starts_with("&&"))) {
       break;
     }
-    if (letter == awaited) {
+    if (!closers.empty() && letter == awaited) {
       closers.pop_back();
     } else if (letter == '\\' && awaited != '\'') {
       ++end;
