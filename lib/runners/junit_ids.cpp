@@ -4,6 +4,7 @@
 
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
+#include "lib/base/unicode.h"
 
 namespace testsift {
 namespace {
@@ -43,7 +44,7 @@ FileFinder::FileFinder(const Checkout& checkout, const Suite& suite, Spelling sp
     for (std::string_view ending = file; !ending.empty(); take_until(ending, '/')) {
       const Match match{&file, ending.size() == file.size() || ending.size() == size_from_root};
       const auto [known, is_new] =
-          endings_.emplace(spell != nullptr ? spell(ending) : std::string(ending), match);
+          endings_.emplace(composed(spell != nullptr ? spell(ending) : ending), match);
       if (is_new || known->second.starts_at_root > match.starts_at_root) continue;
       known->second = {known->second.starts_at_root == match.starts_at_root ? nullptr : &file,
                        match.starts_at_root};
@@ -56,7 +57,7 @@ std::optional<std::string> FileFinder::find(std::string_view spelt) const {
   std::ranges::replace(path, '\\', '/');
   if (path.starts_with('/')) path = checkout_->file_at(path).value_or(path);
   const bool is_absolute = path.starts_with('/') || contains(path, ":/");
-  path = join_path("", path);
+  path = composed(join_path("", path));
   // What comes before the root of another machine's checkout is unknown.
   for (std::string_view ending = path; !ending.empty(); take_until(ending, '/')) {
     const auto found = endings_.find(ending);

@@ -187,3 +187,11 @@ def test_one_bad_report_stops_the_whole_import(repo: Repo, text: str) -> None:
     start(repo).write({"../good.xml": junit({A: ""}), "../bad.xml": text})
     assert "bad.xml" in import_reports(repo, "../good.xml", "../bad.xml", code=CANNOT_RUN).err
     assert report(repo, "runs")["total"] == 0
+
+
+def test_an_accent_fits_however_it_is_composed(repo: Repo) -> None:
+    repo.start({"pytest.ini": "", "test_caf\u00e9.py": ""})
+    case = '<testcase classname="test_cafe\u0301" name="test_a"><failure/></testcase>'
+    repo.write({"../report.xml": f'<testsuite name="pytest">{case}</testsuite>'})
+    repo.testsift("history", "import", "../report.xml", check=True)
+    assert failing(repo) == ["test_caf\u00e9.py::test_a"]

@@ -221,3 +221,10 @@ def test_a_test_of_no_file_or_suite_runs_every_suite(repo: Repo) -> None:
     result = repo.testsift("run", "a/data", check=True)
     assert "ran x" in result.out
     assert '"smoke" names no file or suite' in result.err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
+def test_a_manifest_is_read_however_it_was_saved(repo: Repo, encoding: str) -> None:
+    manifest = '{"name": "café",\r\n"tasks": {"test": "vitest",}, // and a comment\r\n}'
+    repo.start({"deno.jsonc": manifest.encode(encoding)})
+    assert repo.testsift("init", check=True).json["suites"][0]["runner"] == "vitest"

@@ -4,14 +4,10 @@
 #include <utility>
 
 #include "lib/base/text.h"
+#include "lib/runners/json_fields.h"
 
 namespace testsift::go {
 namespace {
-
-std::string text_at(const nlohmann::json& event, const char* key) {
-  const auto found = event.find(key);
-  return found != event.end() && found->is_string() ? found->get<std::string>() : "";
-}
 
 std::optional<uint64_t> duration_of(const nlohmann::json& event) {
   const auto found = event.find("Elapsed");

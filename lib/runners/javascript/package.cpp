@@ -2,7 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "lib/base/encoding.h"
+#include "lib/base/json_text.h"
 #include "lib/base/paths.h"
+#include "lib/base/unicode.h"
+#include "lib/runners/json_fields.h"
 
 namespace testsift {
 namespace {
@@ -10,17 +14,13 @@ namespace {
 using nlohmann::json;
 
 json object_in(const Checkout& checkout, const std::string& path) {
-  json value = json::parse(checkout.text_of(path), nullptr, /*allow_exceptions=*/false,
-                           /*ignore_comments=*/true);
+  const std::string text = as_strict_json(as_valid_utf8(plain_text(checkout.text_of(path))));
+  json value = json::parse(text, nullptr, /*allow_exceptions=*/false);
   return value.is_object() ? value : json::object();
 }
 
 json object_at(const json& parent, const char* key) {
   return parent.contains(key) && parent[key].is_object() ? parent[key] : json::object();
-}
-
-std::string text_at(const json& parent, const char* key) {
-  return parent.contains(key) && parent[key].is_string() ? parent[key].get<std::string>() : "";
 }
 
 // A Deno task may be an object with a command.
