@@ -156,7 +156,8 @@ def test_a_recording_that_ends_with_no_room_in_tmpdir_is_refused(project):
 def test_init_that_cannot_write_leaves_no_config(repo):
     repo.start({"pytest.ini": "", "test_a.py": ""})
     for fault in ("error=ENOSPC", "signal=KILL"):
-        assert traced(repo, ["-e", f"inject=write:{fault}"], ["init"]).code != 0
+        options = ["-P", repo.root / ".testsift.json.draft", "-e", f"inject=write:{fault}"]
+        assert traced(repo, options, ["init"]).code != 0
         assert not (repo.root / ".testsift.json").exists()
     repo.testsift("init", check=True)
     assert repo.git("status", "--porcelain") == "?? .testsift.json"
