@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "lib/base/parallel.h"
 #include "lib/base/paths.h"
+#include "lib/merge/manifest_reader.h"
 #include "lib/merge/source_index.h"
+#include "lib/select/decide.h"
 #include "lib/source/facts.h"
 #include "lib/source/graph.h"
 
@@ -56,29 +59,40 @@ class CurrentTree {
   }
 
  private:
-  [[nodiscard]] std::string read(const CurrentFile& file) const {
-    const FileVersion version =
-        file.history != nullptr ? file.history->versions.back() : map_.version(*file.mapped);
-    std::optional<std::string> text;
-    if (!version.blob.empty()) text = repository_.read_blobs({&version.blob, 1})[0];
-    if (!text) text = try_read_file(repository_.root() / file.path);
-    return text.value_or("");
+  [[nodiscard]] std::vector<std::optional<std::string>> read(std::span<const NodeId> ids) const {
+    std::vector<std::string> blobs;
+    for (const NodeId id : ids) {
+      const CurrentFile& file = files_[id];
+      blobs.push_back(file.history != nullptr ? file.history->versions.back().blob
+                                              : map_.version(*file.mapped).blob);
+    }
+    std::vector<std::optional<std::string>> texts = repository_.read_blobs(blobs);
+    for (size_t i = 0; i < ids.size(); ++i) {
+      if (!texts[i]) texts[i] = try_read_file(repository_.root() / files_[ids[i]].path);
+    }
+    return texts;
   }
 
   void link() {
     std::vector<std::string_view> paths;
-    std::vector<std::vector<Import>> imports;
-    for (const CurrentFile& file : files_) {
+    std::vector<std::vector<Import>> imports(files_.size());
+    std::vector<NodeId> changed;
+    for (NodeId id = 0; id < files_.size(); ++id) {
+      const CurrentFile& file = files_[id];
       paths.push_back(file.path);
       if (file.history == nullptr) {
-        imports.push_back(cached_imports(map_.cell(Column::parse_cache, *file.mapped)));
-      } else {
-        const bool is_source = family_of(file.path) != Family::none;
-        imports.push_back(read_facts(file.path, is_source ? read(file) : "").imports);
+        imports[id] = cached_imports(map_.cell(Column::parse_cache, *file.mapped));
+      } else if (family_of(file.path) != Family::none) {
+        changed.push_back(id);
       }
     }
-    importers_ =
-        importers_in(link_imports({paths, imports, [&](NodeId id) { return read(files_[id]); }}));
+    const std::vector<std::optional<std::string>> texts = read(changed);
+    parallel_for(changed.size(), [&](size_t i, size_t) {
+      imports[changed[i]] = read_facts(paths[changed[i]], texts[i].value_or("")).imports;
+    });
+    const auto read_manifest =
+        manifest_reader(paths, [&](std::span<const NodeId> ids) { return read(ids); });
+    importers_ = importers_in(link_imports({paths, imports, read_manifest}));
   }
 
   const Repository& repository_;
@@ -99,7 +113,8 @@ bool is_in_go_scope(const Change& change, const ImpactMap& map, const Rules& rul
 void find_arrivals(std::span<Change> described, const ChangeSet& changes,
                    const Repository& repository, const ImpactMap& map, const Rules& rules) {
   if (map.header().facts_version != facts_version ||
-      std::ranges::count(map.header().batches, Origin::imported, &Batch::origin) != 0) {
+      std::ranges::count(map.header().batches, Origin::imported, &Batch::origin) != 0 ||
+      detail_needed(described, map, rules) == Detail::paths) {
     return;
   }
   std::optional<CurrentTree> tree;

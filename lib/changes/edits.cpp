@@ -29,10 +29,9 @@ Texts read_texts(std::span<const Comparison> comparisons, const Repository& repo
     blobs.push_back(comparison.measured_blob);
     append(blobs, comparison.other_blobs);
   }
-  std::erase(blobs, "");
   sort_distinct(blobs);
   std::vector<std::optional<std::string>> contents = repository.read_blobs(blobs);
-  Texts texts = {{"", std::nullopt}};
+  Texts texts;
   for (size_t i = 0; i < blobs.size(); ++i) texts.emplace(blobs[i], std::move(contents[i]));
   return texts;
 }

@@ -151,14 +151,18 @@ std::vector<TreeDifference> Repository::compare(const std::string& before,
 
 std::vector<std::optional<std::string>> Repository::read_blobs(
     std::span<const std::string> blobs) const {
-  if (blobs.empty()) return {};
+  std::vector<std::optional<std::string>> contents(blobs.size());
   std::string input;
-  for (const std::string& blob : blobs) input += blob + "\n";
+  for (const std::string& blob : blobs) {
+    if (!blob.empty()) input += blob + "\n";
+  }
+  if (input.empty()) return contents;
   const std::string output =
       output_of(start({"cat-file", "--batch=%(objectsize)", "--buffer"}, input));
-  std::vector<std::optional<std::string>> contents(blobs.size());
   std::string_view rest = output;
-  for (std::optional<std::string>& content : contents) {
+  for (size_t i = 0; i < blobs.size(); ++i) {
+    if (blobs[i].empty()) continue;
+    std::optional<std::string>& content = contents[i];
     const std::string_view heading = take_until(rest, '\n');
     if (contains(heading, " ")) continue;
     content = rest.substr(0, std::stoull(std::string(heading)));

@@ -10,6 +10,7 @@
 #include "lib/base/parallel.h"
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
+#include "lib/merge/manifest_reader.h"
 #include "lib/source/facts.h"
 #include "lib/store/map_reader.h"
 
@@ -84,15 +85,12 @@ std::vector<std::optional<std::string>> SourceIndex::contents(std::span<const No
   std::vector<std::string> blobs;
   for (const NodeId id : files) {
     const Snapshot::File& file = snapshot_->files[id];
-    if (!file.committed) blobs.push_back(file.version.blob);
+    blobs.push_back(file.committed ? "" : file.version.blob);
   }
-  std::vector<std::optional<std::string>> committed = repository_->read_blobs(blobs);
-  std::vector<std::optional<std::string>> texts;
-  size_t next = 0;
-  for (const NodeId id : files) {
-    const Snapshot::File& file = snapshot_->files[id];
-    texts.push_back(file.committed ? try_read_file(snapshot_->root / file.path)
-                                   : std::move(committed[next++]));
+  std::vector<std::optional<std::string>> texts = repository_->read_blobs(blobs);
+  for (size_t i = 0; i < files.size(); ++i) {
+    const Snapshot::File& file = snapshot_->files[files[i]];
+    if (file.committed) texts[i] = try_read_file(snapshot_->root / file.path);
   }
   return texts;
 }
@@ -149,15 +147,18 @@ void SourceIndex::for_each_text(std::span<const NodeId> files, const std::stop_t
 void SourceIndex::with_tree(const std::function<void(const SourceTree&)>& use) const {
   std::vector<std::string_view> paths;
   std::vector<std::vector<Import>> imports;
+  imports.reserve(facts_.size());
   for (const Snapshot::File& file : snapshot_->files) {
     imports.push_back(cached_imports(facts_[paths.size()].cache));
     paths.push_back(file.path);
   }
+  const auto read_committed =
+      manifest_reader(paths, [&](std::span<const NodeId> files) { return contents(files); });
   const auto read_manifest = [&](NodeId id) {
-    // A git call for each of a monorepo's manifests would add up.
+    // Reading from disk is quicker still, and follows links.
     const std::optional<std::string> text =
         snapshot_->is_checked_out ? try_read_file(snapshot_->root / paths[id]) : std::nullopt;
-    return text ? *text : contents({&id, 1})[0].value_or("");
+    return text ? *text : read_committed(id);
   };
   use({paths, imports, read_manifest});
   // Other threads' allocations would never reuse this thread's share of the heap.
