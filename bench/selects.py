@@ -17,7 +17,10 @@ HEAD_LIMIT = 1.0
 FLAT_LIMIT = 1.5
 MEMORY_LIMIT_MB = 50
 
-SUITES = {"suites": [{"name": "pytest", "runner": "pytest", "root": "."}]}
+CONFIG = {
+    "suites": [{"name": "pytest", "runner": "pytest", "root": "."}],
+    "links": {"src/*": ["tests/test_core_*"]},
+}
 
 
 def against_status(
@@ -78,11 +81,11 @@ def select_wide(bench: Benchmark, label: str = "", options: Argv = ()) -> Iterat
     """Thousands of changed files must each be read, so the floor is git reading them."""
     if not options:
         bench.ensure_map()
-    config = bench.space.folder / "suites.json"
-    config.write_text(json.dumps(SUITES))
+    config = bench.space.folder / "config.json"
+    config.write_text(json.dumps(CONFIG))
     changes: list[tuple[str, str, str, Argv]] = [
         ("a 5,000-file diff", BASE_BRANCH, SWEEPING_BRANCH, []),
-        ("a 5,000-file diff, with suites", BASE_BRANCH, SWEEPING_BRANCH, ["--config", config]),
+        ("a 5,000-file diff, with suites and links", BASE_BRANCH, SWEEPING_BRANCH, ["--config", config]),
         ("a map 2,000 commits old", LATE_BASE_BRANCH, LATE_BRANCH, []),
     ]
     for what, base, head, more in changes:
@@ -97,6 +100,17 @@ def select_wide(bench: Benchmark, label: str = "", options: Argv = ()) -> Iterat
         yield memory_row(f"{work}: peak RSS", peak_rss_mb(argv, bench.repo), None)
 
 
+def select_new_file(bench: Benchmark, options: Argv) -> Iterator[Row]:
+    """Who imports a new file is known only once every import has been resolved again."""
+    new = bench.repo / "src/core/arrival.py"
+    importer = f"from core import arrival\n{bench.manifest.body_edits[bench.sample]}"
+    new.write_text("RATE = 1\n")
+    try:
+        yield from select_edits(bench, "recorded, a new file", {bench.sample: importer}, options)
+    finally:
+        new.unlink()
+
+
 def select_recorded(bench: Benchmark) -> Iterator[Row]:
     """Record the suite once, and then select by names."""
     options: Argv = ["--map", bench.space.folder / "recorded/impact.db"]
@@ -106,4 +120,5 @@ def select_recorded(bench: Benchmark) -> Iterator[Row]:
     yield ratio_row("`record`, both orders", "`pytest`", Comparison([recording], [plain]))
     for what, edits in usual_edits(bench).items():
         yield from select_edits(bench, f"recorded, {what}", edits, options)
+    yield from select_new_file(bench, options)
     yield from select_wide(bench, "recorded, ", options)

@@ -13,7 +13,7 @@ namespace {
 class Survey {
  public:
   Survey(const ImpactMap& map, const Rules& rules)
-      : map_(map), rules_(rules), finder_(map, rules), graph_(map, rules) {
+      : map_(map), context_(map, rules), graph_(map, rules) {
     for (TestId test = 0; test < map.header().test_count; ++test) {
       impact_.tests.push_back(map.test(test));
       std::vector<TestRange>& ranges = tests_by_suites_[suites_of(rules, impact_.tests.back())];
@@ -27,7 +27,7 @@ class Survey {
                         .family = map_.node(file).family,
                         .file = file,
                         .edit = {EditKind::throughout}};
-    const Ruling ruling = judge(change, map_, rules_, finder_);
+    const Ruling ruling = judge(change, context_);
     impact_.files.push_back({.reason = {ruling.code, change.path, ruling.detail},
                              .selected = impact_.sets.add(selected_by(change.path, ruling)),
                              .unmapped = ruling.haul.new_containers.size(),
@@ -63,8 +63,7 @@ class Survey {
   }
 
   const ImpactMap& map_;
-  const Rules& rules_;
-  ReachFinder finder_;
+  JudgeContext context_;
   SuiteGraph graph_;
   std::map<SuiteList, std::vector<TestRange>> tests_by_suites_;
   Impact impact_;

@@ -21,6 +21,10 @@ namespace {
 // are not followed, so that a sweeping change costs one walk of the graph.
 constexpr size_t most_changes_walked_apart = 200;
 
+bool is_sweeping(std::span<const Change> changes) {
+  return changes.size() > most_changes_walked_apart;
+}
+
 Code code_for(Standing::Why why) {
   switch (why) {
     case Standing::Why::did_not_pass:
@@ -48,14 +52,15 @@ class Decision {
         map_(map),
         rules_(rules),
         options_(options),
-        finder_(map, rules),
-        names_(map, finder_, changes),
+        context_(map, rules),
+        names_(map, context_.finder, changes),
         graph_(map, rules),
         selection_(map, rules),
         verdict_{.suites = suite_verdicts(rules, false)},
         suite_has_change_(rules.suites.size()) {}
 
   Verdict make() {
+    if (!is_sweeping(changes_)) context_.names = &names_;
     for (const Change& change : changes_) {
       if (!change.is_drift) take(change);
     }
@@ -74,10 +79,11 @@ class Decision {
 
  private:
   void take(const Change& change) {
-    const bool is_sweeping = changes_.size() > most_changes_walked_apart;
-    // A gap that a walk meets runs these suites whole, so only they can share walks.
-    if (is_sweeping) finder_.remember_walks_in(walked_[graph_.affected_by(change.path, false)]);
-    const Ruling ruling = judge(change, map_, rules_, finder_, is_sweeping ? nullptr : &names_);
+    if (is_sweeping(changes_)) {
+      // A gap that a walk meets runs these suites whole, so only they can share walks.
+      context_.finder.remember_walks_in(walked_[graph_.affected_by(change.path, false)]);
+    }
+    const Ruling ruling = judge(change, context_);
     selection_.add(ruling.haul, ruling.code, change.family);
     const Reason reason{ruling.code, change.path, ruling.detail};
     verdict_.changes.push_back({reason, change.edit.kind, change.is_drift,
@@ -186,8 +192,11 @@ class Decision {
     }
     Haul& always = hauls.emplace(Code::always_select, empty_haul()).first->second;
     for (const std::string& pattern : rules_.always_select.list()) {
-      if (add_matching_tests(map_, Patterns{pattern}, always)) continue;
-      verdict_.reasons.push_back({Code::always_select_matches_nothing, "", pattern});
+      Haul matching = matching_tests(map_, Patterns{pattern});
+      if (matching.count() == 0) {
+        verdict_.reasons.push_back({Code::always_select_matches_nothing, "", pattern});
+      }
+      always.absorb(std::move(matching));
     }
     for (const auto& [code, haul] : hauls) {
       selection_.add(haul, code);
@@ -238,7 +247,7 @@ class Decision {
   const ImpactMap& map_;
   const Rules& rules_;
   const DecideOptions& options_;
-  ReachFinder finder_;
+  JudgeContext context_;
   std::map<SuiteList, std::vector<bool>> walked_;
   NameContext names_;
   SuiteGraph graph_;
@@ -252,7 +261,7 @@ class Decision {
 }  // namespace
 
 Detail detail_needed(std::span<const Change> changes, const ImpactMap& map, const Rules& rules) {
-  if (changes.size() <= most_changes_walked_apart) return Detail::names;
+  if (!is_sweeping(changes)) return Detail::names;
   const SuiteGraph graph(map, rules);
   const auto runs_everything = [&](const Change& change) {
     return why_always_run(rules, change.path) &&

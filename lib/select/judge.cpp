@@ -11,12 +11,14 @@
 namespace testsift {
 namespace {
 
-bool add_links(Judgement& at) {
+bool add_links(Judgement& at, std::map<const DeclaredLink*, Haul>& known) {
   bool is_linked = false;
   for (const DeclaredLink& link : at.rules.links) {
     if (!link.paths.matches(at.change.path)) continue;
     is_linked = true;
-    if (!add_matching_tests(at.map, link.tests, at.haul())) {
+    if (!known.contains(&link)) known.emplace(&link, matching_tests(at.map, link.tests));
+    at.haul().absorb(known.at(&link));
+    if (known.at(&link).count() == 0) {
       at.rule(Code::link_matches_nothing, fmt::to_string(fmt::join(link.tests.list(), ", ")));
     }
   }
@@ -157,22 +159,21 @@ std::optional<std::string> why_always_run(const Rules& rules, std::string_view p
   return std::nullopt;
 }
 
-Ruling judge(const Change& change, const ImpactMap& map, const Rules& rules, ReachFinder& finder,
-             NameContext* names) {
-  Judgement at(change, map, rules, finder, names);
-  const bool is_linked = add_links(at);
+Ruling judge(const Change& change, JudgeContext& context) {
+  Judgement at(change, context);
+  const bool is_linked = add_links(at, context.linked_tests);
   add_lineless_evidence(at);
   judge_by_kind_of_file(at, is_linked);
   Ruling ruling = std::move(at).finish();
-  if (std::optional<std::string> why = why_always_run(rules, change.path)) {
+  if (std::optional<std::string> why = why_always_run(context.rules, change.path)) {
     ruling.code = Code::always_run;
     ruling.detail = std::move(*why);
   }
   return ruling;
 }
 
-bool add_matching_tests(const ImpactMap& map, const Patterns& patterns, Haul& haul) {
-  bool found = false;
+Haul matching_tests(const ImpactMap& map, const Patterns& patterns) {
+  Haul haul(map.header().test_count);
   for (TestId id = 0; id < map.header().test_count && !patterns.empty(); ++id) {
     const TestRecord test = map.test(id);
     const std::string_view container = container_of(test.id);
@@ -180,14 +181,12 @@ bool add_matching_tests(const ImpactMap& map, const Patterns& patterns, Haul& ha
       const TestRange tests = map.tests_in(container);
       haul.add_whole(tests);
       id = std::max(tests.end(), id + 1) - 1;
-      found = true;
     } else if (patterns.matches(test.id) || patterns.matches(container) ||
                patterns.matches(test.id.substr(0, test.id.find('[')))) {
       haul.add(id);
-      found = true;
     }
   }
-  return found;
+  return haul;
 }
 
 }  // namespace testsift

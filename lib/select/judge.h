@@ -1,6 +1,7 @@
 // The table of edits: what one change selects. docs/safety.md has it in words.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -21,11 +22,21 @@ struct Ruling {
 // Nothing unless any change to the path runs its suites whole.
 std::optional<std::string> why_always_run(const Rules& rules, std::string_view path);
 
-// With no `names`, edits are not narrowed by them.
-Ruling judge(const Change& change, const ImpactMap& map, const Rules& rules, ReachFinder& finder,
-             NameContext* names = nullptr);
+// What the rulings on one map share.
+struct JudgeContext {
+  JudgeContext(const ImpactMap& impact_map, const Rules& all_rules)
+      : map(impact_map), rules(all_rules), finder(map, rules) {}
 
-// Adds the tests whose id or container fits, and says whether there were any.
-bool add_matching_tests(const ImpactMap& map, const Patterns& patterns, Haul& haul);
+  const ImpactMap& map;
+  const Rules& rules;
+  ReachFinder finder;
+  NameContext* names = nullptr;  // Without it, edits are not narrowed by names.
+  std::map<const DeclaredLink*, Haul> linked_tests;
+};
+
+Ruling judge(const Change& change, JudgeContext& context);
+
+// The tests whose id or container fits.
+Haul matching_tests(const ImpactMap& map, const Patterns& patterns);
 
 }  // namespace testsift

@@ -13,13 +13,12 @@ bool is_measured_by(const Judgement& at, const auto& is_such) {
 
 }  // namespace
 
-Judgement::Judgement(const Change& judged, const ImpactMap& impact_map, const Rules& all_rules,
-                     ReachFinder& reach_finder, NameContext* name_context)
+Judgement::Judgement(const Change& judged, JudgeContext& context)
     : change(judged),
-      map(impact_map),
-      rules(all_rules),
-      finder(reach_finder),
-      names(name_context),
+      map(context.map),
+      rules(context.rules),
+      finder(context.finder),
+      names(context.names),
       record(change.file ? map.node(*change.file) : NodeRecord{}),
       ruling_{.haul = Haul(map.header().test_count)} {}
 

@@ -9,8 +9,7 @@ namespace testsift {
 
 class Judgement {
  public:
-  Judgement(const Change& judged, const ImpactMap& impact_map, const Rules& all_rules,
-            ReachFinder& reach_finder, NameContext* name_context);
+  Judgement(const Change& judged, JudgeContext& context);
 
   // Once a suite must run whole, no later finding takes that back.
   void rule(Code code, std::string detail = {});
