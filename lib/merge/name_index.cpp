@@ -45,6 +45,11 @@ std::vector<std::string> keys_of(const Statements& code,
                                  const std::set<std::string_view>& own_modules) {
   std::vector<std::string> keys = code.names;
   for (uint32_t index = 0; index < code.list.size(); ++index) {
+    for (const uint32_t name : code[index].binds) {
+      const bool is_member = code.class_around(index) != 0;
+      if (!is_member && code[index].form == Form::import) continue;
+      keys.push_back(index_key(is_member ? Indexed::member : Indexed::global, code.names.at(name)));
+    }
     if (code[index].form != Form::import) continue;
     for (const Mention& mention : code[index].mentions) {
       if (mention.use == Use::root && is_installed(code.names.at(mention.name), own_modules)) {

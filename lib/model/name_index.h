@@ -32,6 +32,8 @@ enum class Indexed : uint8_t {
   late_import,  // Those that import it in a function.
   varied,       // For no name: those with lines that vary with the order of the tests.
   foreign,      // For no name: those that import an installed package, other than to test.
+  global,       // For any name: those that bind it in the module, other than by importing it.
+  member,       // For any name: those that bind it in a class.
 };
 
 // No name starts with a digit.

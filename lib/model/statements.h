@@ -18,7 +18,7 @@ namespace testsift {
 
 // Raise this whenever the same text would give other statements. Maps with older ones then select
 // by function and by reach, until they are recorded again.
-inline constexpr uint32_t statements_version = 1;
+inline constexpr uint32_t statements_version = 2;
 
 // How a name is spelt. Maps store the numbers.
 enum class Way : uint8_t {

@@ -149,17 +149,19 @@ void judge_source_file(Judgement& at) {
 }
 
 bool judge_by_names(Judgement& at) {
-  if (at.names == nullptr || at.change.edit.mode_changed ||
-      !can_narrow(at.change, at.names->sources))
-    return false;
-  Narrowing narrowing = narrow(at.change, *at.names);
-  at.haul().absorb(std::move(narrowing.haul));
+  std::optional<Narrowing> narrowing =
+      at.names == nullptr ? std::nullopt : narrow(at.change, *at.names);
+  if (!narrowing) return false;
+  at.haul().absorb(std::move(narrowing->haul));
   at.rule(at.change.edit.kind == EditKind::bodies ? Code::edited_lines : Code::names,
-          narrowing.edited_names);
+          narrowing->edited_names);
   size_t most_added = 0;
-  for (const auto& [file, cause] : narrowing.reaches) {
+  std::vector<bool> seen(at.map.header().node_count);
+  for (const auto& [file, cause] : narrowing->reaches) {
     const size_t before = at.haul().count();
-    at.add_reach(file);
+    if (const auto gap = at.finder.add_reach(file, seen, at.haul())) {
+      at.rule(Code::reach_unknown, *gap);
+    }
     const size_t added = at.haul().count() - before;
     if (added > most_added) at.rule(Code::names_end, cause);
     most_added = std::max(most_added, added);

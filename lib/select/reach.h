@@ -65,6 +65,11 @@ class ReachFinder {
   // Returns what makes the reach incomplete, or nothing.
   std::optional<std::string> add_reach(NodeId file, Haul& haul);
 
+  // The same, but it skips the nodes in `seen`, which has a place for each, and adds to them.
+  std::optional<std::string> add_reach(NodeId file, std::vector<bool>& seen, Haul& haul) const {
+    return gather(file, seen, Extent::all, haul);
+  }
+
   // The same for a module that only tests load, but it ends at each file that was loaded before
   // them. Such a file imports the module inside a function, which a test must run to get at it.
   std::optional<std::string> add_lazy_importers(NodeId file, Haul& haul) const;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 
 #include "lib/select/names/sources.h"
@@ -14,7 +15,7 @@ class Calls {
   enum class Ran : uint8_t { anywhere, outside };  // Outside tests.
 
   struct Closure {
-    std::set<Place> places;
+    std::set<Place> places;  // Empty if it is too large.
     bool is_too_large = false;
   };
 
@@ -29,12 +30,27 @@ class Calls {
                     std::vector<Place>& places);
 
  private:
-  void add_members(std::string_view name, Use use, std::vector<Place>& places);
-  const std::vector<Place>& steps_from(Place place, Ran ran);
+  // The definitions of a name throughout the repository. Many functions lead to the same ones.
+  struct Namesakes {
+    std::string_view name;
+    Indexed where;
+    bool is_only_read = false;
+
+    auto operator<=>(const Namesakes&) const = default;
+  };
+  struct Steps {
+    std::vector<Place> places;
+    std::vector<Namesakes> names;
+  };
+
+  static void add_steps(const SourceFile& file, std::string_view name, Way way, Steps& steps);
+  const Steps& steps_from(Place place);
+  std::vector<Place> places_of(const Namesakes& namesakes);
+  std::optional<std::set<Place>> walk_from(Place start, Ran ran);
 
   Sources* sources_;
   std::map<std::pair<Place, Ran>, Closure> closures_;
-  std::map<std::pair<Place, Ran>, std::vector<Place>> steps_;
+  std::map<Place, Steps> steps_;
 };
 
 }  // namespace testsift

@@ -8,6 +8,10 @@
 namespace testsift {
 namespace {
 
+// What a unit of the budget pays for.
+constexpr size_t bytes_per_unit = 16;
+constexpr size_t tests_per_unit = 8;
+
 LineSet storing_lines_of(const SourceFile& file, uint32_t function) {
   LineSet lines;
   for (const uint32_t line : file.outline_of(function).storing_lines) lines.add(line);
@@ -52,6 +56,7 @@ std::vector<Place> Keepers::keepers_of(Place function, const LineSet& lines) {
     }
   }
   std::vector<bool> is_runner(is_met_.size());
+  sources_->spend(file.evidence.by_test.size() / bytes_per_unit);
   for (const TestId test : file.evidence.tests_that_ran(lines)) {
     is_runner[test] = true;
     meet_sharers_of(test);
@@ -59,6 +64,7 @@ std::vector<Place> Keepers::keepers_of(Place function, const LineSet& lines) {
 
   std::vector<Place> keepers;
   for (auto& [place, candidate] : candidates_) {
+    sources_->spend(1 + candidate.fillers.size() / tests_per_unit);
     const auto ran_lines = [&](TestId test) { return is_runner[test]; };
     if (std::ranges::count_if(candidate.fillers, ran_lines) < candidate.enough) continue;
     if (!candidate.callers) {

@@ -208,8 +208,9 @@ class Narrower {
              (holder.record.test_match != TestMatch::by_name ||
               module_name_of(holder.path) == module);
     };
-    return std::ranges::any_of(context_.sources.definitions_of(edited.version.names.at(item->name)),
-                               is_fixture);
+    return std::ranges::any_of(
+        context_.sources.definitions_of(edited.version.names.at(item->name), Indexed::global),
+        is_fixture);
   }
 
   void change_bindings(const EditedStatement& edited, uint32_t measured_parent) {
@@ -278,17 +279,21 @@ class Narrower {
 
 }  // namespace
 
-bool can_narrow(const Change& change, const Sources& sources) {
+std::optional<Narrowing> narrow(const Change& change, NameContext& context) {
   const Edit& edit = change.edit;
-  return (edit.kind == EditKind::bodies || edit.kind == EditKind::declaration) &&
-         !edit.revisions.empty() &&
-         sources.can_follow(*change.file, sources.map().node(*change.file));
-}
-
-Narrowing narrow(const Change& change, NameContext& context) {
-  Narrower narrower(change, context);
-  for (const Revision& revision : change.edit.revisions) narrower.add(revision);
-  return narrower.finish();
+  const Sources& sources = context.sources;
+  if ((edit.kind != EditKind::bodies && edit.kind != EditKind::declaration) ||
+      edit.revisions.empty() || edit.mode_changed || sources.is_over_budget() ||
+      !sources.can_follow(*change.file, sources.map().node(*change.file))) {
+    return std::nullopt;
+  }
+  try {
+    Narrower narrower(change, context);
+    for (const Revision& revision : edit.revisions) narrower.add(revision);
+    return narrower.finish();
+  } catch (const OverBudget&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace testsift

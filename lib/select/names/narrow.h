@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "lib/select/change.h"
@@ -15,8 +16,7 @@ struct Narrowing {
   std::string edited_names;
 };
 
-bool can_narrow(const Change& change, const Sources& sources);
-
-Narrowing narrow(const Change& change, NameContext& context);
+// Nothing if names cannot be followed.
+std::optional<Narrowing> narrow(const Change& change, NameContext& context);
 
 }  // namespace testsift

@@ -193,7 +193,7 @@ void Trail::change_imported_variable(const SourceFile& file, uint32_t item, Timi
   for (const Mention& mention : file.code[item].mentions) {
     if (mention.way != Way::imported) continue;
     const std::string_view name = file.code.names.at(mention.name);
-    for (const Place place : sources_.definitions_of(name)) {
+    for (const Place place : sources_.definitions_of(name, Indexed::global)) {
       if (sources_[place.file].code[place.statement].form == Form::simple) {
         change_variable(place.file, name, every_use, timing);
       }

@@ -10,6 +10,13 @@
 #include "lib/model/python_standard_modules.h"
 
 namespace testsift {
+namespace {
+
+// About half a second and 250 MB, or the statements of 300,000 lines.
+constexpr size_t budget = 50'000'000;
+constexpr size_t units_per_byte_of_statements = 3;
+
+}  // namespace
 
 bool is_dunder(std::string_view name) {
   return name.starts_with("__") && name.ends_with("__");
@@ -176,9 +183,22 @@ bool Sources::can_follow(NodeId node, const NodeRecord& record) const {
          std::ranges::all_of(record.measured_by, is_exact) && !map_->statements_cell(node).empty();
 }
 
+void Sources::spend(size_t units) {
+  spent_ += units;
+  if (is_over_budget()) throw OverBudget();
+}
+
+bool Sources::is_over_budget() const {
+  return spent_ > budget;
+}
+
 const SourceFile& Sources::operator[](NodeId file) {
+  spend(1);
   std::unique_ptr<SourceFile>& slot = files_[file];
-  if (!slot) slot = std::make_unique<SourceFile>(*map_, file);
+  if (!slot) {
+    spend(units_per_byte_of_statements * map_->statements_cell(file).size());
+    slot = std::make_unique<SourceFile>(*map_, file);
+  }
   return *slot;
 }
 
@@ -244,9 +264,12 @@ bool Sources::imports(NodeId importer, NodeId file) {
   return known->second.contains(importer);
 }
 
-std::vector<NodeId> Sources::star_importers_of(NodeId file) {
+const std::vector<NodeId>& Sources::star_importers_of(NodeId file) {
+  const auto [known, is_new] = star_importers_.try_emplace(file);
+  std::vector<NodeId>& importers = known->second;
+  if (!is_new) return importers;
   const std::string_view path = map_->path(file);
-  std::vector<NodeId> importers = files_naming("*");
+  importers = files_naming("*");
   std::erase_if(importers, [&](NodeId id) {
     const SourceFile& importer = (*this)[id];
     return std::ranges::none_of(importer.sites_of("*"), [&](Site site) {
@@ -257,14 +280,20 @@ std::vector<NodeId> Sources::star_importers_of(NodeId file) {
   return importers;
 }
 
-std::vector<Place> Sources::definitions_of(std::string_view name) {
-  std::vector<Place> places;
-  for (const NodeId file : files_naming(name)) {
-    for (const uint32_t statement : (*this)[file].definitions_of(name)) {
-      places.push_back({file, statement});
+const std::vector<Place>& Sources::definitions_of(std::string_view name, Indexed where) {
+  const auto [known, is_new] = definitions_.try_emplace(index_key(where, name));
+  if (!is_new) return known->second;
+  for (const NodeId id : files_naming(known->first)) {
+    const SourceFile& file = (*this)[id];
+    for (const uint32_t statement : file.definitions_of(name)) {
+      const bool is_member = file.code.class_around(statement) != 0;
+      if (where == Indexed::member ? is_member
+                                   : !is_member && file.code[statement].form != Form::import) {
+        known->second.push_back({id, statement});
+      }
     }
   }
-  return places;
+  return known->second;
 }
 
 }  // namespace testsift

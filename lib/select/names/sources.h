@@ -3,6 +3,7 @@
 
 #include <tsl/robin_map.h>
 
+#include <exception>
 #include <map>
 #include <memory>
 #include <set>
@@ -105,7 +106,10 @@ class SourceFile {
 // By its own name, or by one that the file imports it as.
 bool names_module(const SourceFile& file, uint32_t statement, std::string_view module);
 
-// Each file is decoded once, when it is first asked for.
+// Following names has cost more than it can save. What was found so far is incomplete.
+struct OverBudget : std::exception {};
+
+// Each file is decoded once, when it is first asked for. Any call may throw OverBudget.
 class Sources {
  public:
   explicit Sources(const ImpactMap& map) : map_(&map) {}
@@ -118,7 +122,8 @@ class Sources {
   bool has_module(std::string_view name) {
     return !files_naming(index_key(Indexed::module, name)).empty();
   }
-  std::vector<Place> definitions_of(std::string_view name);
+  // `where` is Indexed::global or Indexed::member.
+  const std::vector<Place>& definitions_of(std::string_view name, Indexed where);
   const std::vector<NodeId>& files_that_vary() {
     return files_naming(index_key(Indexed::varied, ""));
   }
@@ -130,11 +135,18 @@ class Sources {
   bool may_name_through_module(const SourceFile& file, uint32_t statement);
   bool imports(NodeId importer, NodeId file);  // Directly, or by a name that it computes.
   // The files with `from module import *`, where the module is named as this file or its package.
-  std::vector<NodeId> star_importers_of(NodeId file);
+  const std::vector<NodeId>& star_importers_of(NodeId file);
+
+  // Work is counted and not timed, so that every machine decides alike. A unit takes about 10 ns.
+  void spend(size_t units);
+  [[nodiscard]] bool is_over_budget() const;
 
  private:
   const ImpactMap* map_;
-  std::map<NodeId, std::unique_ptr<SourceFile>> files_;
+  size_t spent_ = 0;
+  tsl::robin_map<NodeId, std::unique_ptr<SourceFile>> files_;
+  std::map<std::string, std::vector<Place>> definitions_;  // By key of the index.
+  std::map<NodeId, std::vector<NodeId>> star_importers_;
   std::map<std::string, std::vector<NodeId>, std::less<>> files_by_name_;
   std::map<NodeId, std::set<NodeId>> importers_;
 };

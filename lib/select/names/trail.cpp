@@ -28,13 +28,14 @@ Trail::Trail(NameContext& context, NodeId origin)
       keepers_(context.keepers),
       finder_(*context.finder),
       origin_(origin),
+      reached_(sources_.map().header().test_count),
+      is_reached_(sources_.map().header().node_count),
       is_importer_(sources_.map().header().node_count) {}
 
 void Trail::give_up_in(NodeId file, std::string cause) {
   if (!reaches.emplace(file, std::move(cause)).second || is_over_) return;
-  Haul reach(sources_.map().header().test_count);
-  finder_.add_reach(file, reach);
-  is_over_ = reach.count() == sources_.map().header().test_count;
+  finder_.add_reach(file, is_reached_, reached_);
+  is_over_ = reached_.count() == sources_.map().header().test_count;
 }
 
 void Trail::change_lines(Place function, LineRange lines, Timing outside) {

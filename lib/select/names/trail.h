@@ -150,7 +150,9 @@ class Trail {
   Keepers& keepers_;
   ReachFinder& finder_;
   NodeId origin_;
-  bool is_over_ = false;  // A reach already holds all that it could find.
+  Haul reached_;  // By `reaches`.
+  std::vector<bool> is_reached_;
+  bool is_over_ = false;  // They already hold all that it could find.
   std::map<Name, Uses> known_names_;
   std::vector<std::pair<Name, Uses>> pending_names_;
   std::map<NodeId, LineSet> pending_lines_;
