@@ -55,10 +55,11 @@ struct Mention {
 };
 
 // Stand-ins for names that code computes, mentioned as variables.
-inline constexpr std::string_view any_variable = "<any variable>";  // globals(), eval()
-inline constexpr std::string_view any_module = "<any module>";      // sys.modules
-inline constexpr std::string_view any_member = "<any member>";      // getattr(value, name), dir()
-inline constexpr std::string_view any_note = "<any note>";          // __doc__, signature()
+inline constexpr std::string_view any_variable = "<any variable>";    // globals(), eval()
+inline constexpr std::string_view any_module = "<any module>";        // sys.modules
+inline constexpr std::string_view any_test_module = "<test module>";  // request.module
+inline constexpr std::string_view any_member = "<any member>";        // getattr(value, name), dir()
+inline constexpr std::string_view any_note = "<any note>";            // __doc__, signature()
 
 // Maps store the numbers.
 enum class Form : uint8_t {
@@ -82,6 +83,10 @@ struct Trait {
   static constexpr uint16_t hoisted = 64;      // It takes effect throughout its function.
   static constexpr uint16_t yields = 128;
   static constexpr uint16_t writes_to_closure_only = 256;
+  static constexpr uint16_t drops_result = 512;     // It is a call, made for its effect.
+  static constexpr uint16_t changes_global = 1024;  // `TABLE[key] = value`, `module.USERS.clear()`
+  // The same for a parameter or the like, of which no name shows who else has it.
+  static constexpr uint16_t changes_unknown = 2048;
 };
 
 struct SourceStatement {

@@ -80,7 +80,8 @@ const Calls::Steps& Calls::steps_from(Place place) {
   const bool is_class = file.code[place.statement].form == Form::type;
   for (const uint32_t member :
        is_class ? file.code.children(place.statement + 1) : std::vector<uint32_t>()) {
-    if (is_constructor(file.code.name_of(member))) steps.places.push_back({place.file, member});
+    const std::string_view name = file.code.name_of(member);
+    if (is_constructor(name) || name == "__call__") steps.places.push_back({place.file, member});
   }
   const uint32_t end = is_class ? place.statement + 1 : file.code[place.statement].end;
   for (uint32_t index = place.statement; index < end; ++index) {

@@ -19,6 +19,15 @@ bool holds_tests(const SourceFile& file, uint32_t type) {
          (file.record.test_match != TestMatch::no && file.code.name_of(type).starts_with("Test"));
 }
 
+// A decorator, a base's hook or an enum may make instances as the class is defined.
+bool may_run_when_defined(const Statements& code, uint32_t type) {
+  return std::ranges::any_of(code[type].mentions, [&](const Mention& mention) {
+    const std::string_view name = code.names.at(mention.name);
+    return mention.way == Way::callee ||
+           (mention.use == Use::inherited && (name.ends_with("Enum") || name.ends_with("Flag")));
+  });
+}
+
 }  // namespace
 
 void Trail::change_statement(Place place) {
@@ -148,6 +157,9 @@ void Trail::change_class_member(Place type, std::string_view name) {
 
 void Trail::change_class_name(Place place, Uses uses, Timing timing) {
   const Statements& code = sources_[place.file].code;
+  if (timing >= Timing::outside_tests && may_run_when_defined(code, place.statement)) {
+    change_class(place);
+  }
   if (code.class_around(place.statement) == 0) {
     change_variable(place.file, code.name_of(place.statement), uses, timing);
   } else {
@@ -201,7 +213,7 @@ void Trail::change_holders(Place place) {
   } else if (code[place.statement].form != Form::function || is_dunder(name)) {
     change_class({place.file, owner});
   } else {
-    change_member(place.file, name, as_value, Timing::in_tests);
+    change_member(place.file, name, as_value);
     change_scans();
   }
 }

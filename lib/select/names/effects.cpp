@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lib/base/lists.h"
+#include "lib/base/text.h"
 #include "lib/select/names/stores.h"
 
 namespace testsift {
@@ -22,8 +23,30 @@ bool has_untried_hook(const SourceFile& file, uint32_t type) {
   });
 }
 
-void absorb(Effects& effects, const Effects& more) {
-  effects.is_unknown |= more.is_unknown;
+bool is_hook(const Statements& code, uint32_t index) {
+  return code.name_of(index) == "__init_subclass__" ||
+         std::ranges::any_of(code[index].mentions, [&](const Mention& mention) {
+           return mention.use == Use::inherited &&
+                  is_listed(code.names.at(mention.name), "type ABCMeta EnumMeta EnumType");
+         });
+}
+
+// Other arguments may lead it to a call that the recording never saw it make.
+bool may_change_unknown(const SourceFile& file, uint32_t function, const LineSet& lines_run) {
+  for (uint32_t index = function; index < file.code[function].end; ++index) {
+    const SourceStatement& statement = file.code[index];
+    if (statement.is(Trait::changes_unknown) ||
+        (statement.is(Trait::drops_result) && !lines_run.overlaps(statement.lines) &&
+         !file.code.mentions(index, "warn"))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void absorb(Effects& effects, const Effects& more, Use use) {
+  effects.is_unknown |=
+      more.is_unknown || (more.changes_unknown && (use != Use::inherited || more.has_hook));
   append(effects.writers, more.writers);
 }
 
@@ -54,7 +77,8 @@ std::optional<std::vector<Place>> EffectFinder::resolve(const SourceFile& file,
                              ? sources_->has_module(module_imported_by(version, index, file.path))
                              : is_definition(version[index]);
     // The standard library keeps no subclasses, and in a test's marks it only computes values.
-    const bool is_plain = callee.use == Use::inherited || is_in_marks;
+    // But cmd.Cmd finds methods, and their docstrings, by itself.
+    const bool is_plain = (callee.use == Use::inherited && !spelt.ends_with("Cmd")) || is_in_marks;
     if (!is_ours && is_plain && is_standard_import(version, index)) continue;
     if (!is_ours || (is_dotted && !(is_import && sources_->has_module(name)))) return std::nullopt;
     const size_t count_before = places.size();
@@ -97,11 +121,15 @@ const Effects& EffectFinder::effects_of_calling(Place definition) {
   effects.is_unknown |= closure.is_too_large || (is_function && !file.ran(body));
   bool runs_own_code = false;
   for (const Place place : closure.places) {
-    const Form form = (*sources_)[place.file].code[place.statement].form;
+    const SourceFile& holder = (*sources_)[place.file];
+    const Form form = holder.code[place.statement].form;
     runs_own_code |= form == Form::function || form == Form::type;
-    if (form == Form::function) add_stores(place, effects);
-    if (form == Form::type)
-      effects.is_unknown |= has_untried_hook((*sources_)[place.file], place.statement);
+    effects.has_hook |= is_hook(holder.code, place.statement);
+    if (form == Form::type) effects.is_unknown |= has_untried_hook(holder, place.statement);
+    if (form != Form::function) continue;
+    add_stores(place, effects);
+    effects.changes_unknown |=
+        may_change_unknown(holder, place.statement, is_for_tests ? holder.tested : holder.outside);
   }
   effects.is_unknown |= !runs_own_code;
   sort_distinct(effects.writers);
@@ -116,7 +144,7 @@ Effects EffectFinder::effects_of(const SourceFile& file, const Statements& versi
     const auto places = resolve(file, version, statement, mention);
     effects.is_unknown = !places;
     for (const Place place : places.value_or(std::vector<Place>())) {
-      absorb(effects, effects_of_calling(place));
+      absorb(effects, effects_of_calling(place), mention.use);
     }
   }
   return effects;

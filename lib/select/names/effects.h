@@ -10,8 +10,10 @@
 namespace testsift {
 
 struct Effects {
-  bool is_unknown = false;     // It acts itself, or calls code that is not the repository's.
-  std::vector<Place> writers;  // The functions that it may run, and that store something.
+  bool is_unknown = false;       // It acts itself, or calls code that is not the repository's.
+  std::vector<Place> writers;    // The functions that it may run, and that store something.
+  bool changes_unknown = false;  // Calling it may change an object that no name leads to.
+  bool has_hook = false;         // Deriving from it runs some of its code.
 
   [[nodiscard]] bool any() const { return is_unknown || !writers.empty(); }
 };

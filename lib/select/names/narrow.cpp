@@ -54,6 +54,15 @@ class Narrower {
  private:
   void give_up(std::string cause) { trail_.give_up_in(file_.id, std::move(cause)); }
 
+  // Its stores may go to another module, whose users need not import this one.
+  void give_up_if_it_writes(uint32_t function) {
+    const Function& outline = file_.outline_of(function);
+    if (!writes_state(outline)) return;
+    give_up(fmt::format("{} writes to state that outlives it", outline.name));
+    trail_.change_what_edit_stores(file_, file_.code, function, Callers::commands,
+                                   Timing::in_tests);
+  }
+
   // A test gets at what a new cache keeps only by running its function.
   void start_sharing(const Function& function) {
     if (writes_state(function))
@@ -67,11 +76,12 @@ class Narrower {
   void add(const Difference& difference, const Revision& revision) {
     const Statements& code = file_.code;
     const bool is_added = difference.kind == Kind::added;
+    const Statements& version = is_added ? revision.statements : code;
+    const uint32_t top = is_added ? difference.other : difference.measured;
     if (const uint32_t function =
             code.function_around(is_added ? difference.parent : difference.measured)) {
       if (difference.kind != Kind::notes) {
-        trail_.change_what_calls_store(file_, is_added ? revision.statements : code,
-                                       is_added ? difference.other : difference.measured);
+        trail_.change_what_edit_stores(file_, version, top, Callers::all, Timing::in_tests);
       }
       return edit_body(function, difference);
     }
@@ -85,12 +95,15 @@ class Narrower {
       if (code[at].form == Form::compound) trail_.change_statement({file_.id, at});
     }
     if (!is_added) remove_code(difference.measured);
-    const Statements& version = is_added ? revision.statements : code;
     const Statements& counterpart = is_added ? code : revision.statements;
-    const uint32_t top = is_added ? difference.other : difference.measured;
     for (const uint32_t index : loading_statements_in(version, top)) {
       const EditedStatement edited{version, index, counterpart, is_added};
       if (const std::optional<std::string> cause = find_doubt(edited, revision)) give_up(*cause);
+      if (version[index].form == Form::simple) {
+        trail_.change_what_edit_stores(file_, version, index, Callers::commands, Timing::always);
+      } else if (is_test(edited) || version[index].is(Trait::fixture)) {
+        trail_.change_what_edit_stores(file_, version, index, Callers::commands, Timing::in_tests);
+      }
       if (may_raise_on_loading(edited)) trail_.may_not_load.insert(file_.id);
       if (version[index].form == Form::type && !version[index].mentions.empty()) {
         trail_.change_member(file_.id, "__subclasses__");
@@ -139,9 +152,7 @@ class Narrower {
     while (at != function && !is_marked(at)) at = code[at].parent;
     const Function& outline = file_.outline_of(function);
     note_name(outline.name);
-    if (writes_state(outline)) {
-      give_up(fmt::format("{} writes to state that outlives it", outline.name));
-    }
+    give_up_if_it_writes(function);
     if (outline.writes_to_closure_only && file_.may_outlive_test(function)) {
       trail_.change_any_code_in({file_.id, function});
     }
@@ -164,9 +175,7 @@ class Narrower {
     for (const uint32_t index : loading_statements_in(file_.code, top)) {
       if (file_.code[index].form != Form::function || file_.code[index].is(Trait::silent)) continue;
       const Function& outline = file_.outline_of(index);
-      if (writes_state(outline)) {
-        give_up(fmt::format("{} writes to state that outlives it", outline.name));
-      }
+      give_up_if_it_writes(index);
       if (outline.body.first == 0) {
         change_unmarked_function(index);
       } else {

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "lib/base/lists.h"
-#include "lib/select/names/stores.h"
 #include "lib/select/names/trail.h"
 
 namespace testsift {
@@ -139,66 +137,6 @@ void Trail::keep(Place function) {
   }
   if (outline.is_wrapped) change_for_callers(function);
   change_what_is_stored(function, Timing::in_tests);
-}
-
-void Trail::change_what_calls_store(const SourceFile& file, const Statements& version,
-                                    uint32_t top) {
-  std::vector<Place> callees;
-  for (uint32_t index = top; index < version[top].end; ++index) {
-    for (const Mention& mention : version[index].mentions) {
-      if (mention.use != Use::called || mention.way == Way::local_member ||
-          mention.way > Way::global_member)
-        continue;
-      const std::string_view name = version.names.at(mention.name);
-      calls_.add_meanings(file, name, mention.way == Way::own_member ? mention.way : Way::imported,
-                          callees);
-    }
-  }
-  for (const Place callee : callees) {
-    const SourceFile& holder = sources_[callee.file];
-    if (holder.code[callee.statement].form == Form::function &&
-        writes_state(holder.outline_of(callee.statement))) {
-      change_what_is_stored(callee, Timing::in_tests);
-    }
-  }
-}
-
-void Trail::change_what_is_stored(Place function, Timing timing, bool is_defining) {
-  const SourceFile& file = sources_[function.file];
-  for (const Mention& store : stores_of(file, function.statement, sources_)) {
-    const std::string_view name = file.code.names.at(store.name);
-    if (store.way != Way::variable) {
-      const bool is_part =
-          is_defining && store.use == Use::stored && store.way != Way::global_member;
-      if (!is_part) change_member(file.id, name, every_use, timing);
-      continue;
-    }
-    if (store.use == Use::stored) change_variable(file.id, name, every_use, timing);
-    change_values_named(file, name, timing);
-  }
-}
-
-// Whatever the variable holds may be different inside. Functions, classes and modules are not.
-void Trail::change_values_named(const SourceFile& file, std::string_view name, Timing timing) {
-  for (const uint32_t definition : file.definitions_of(name)) {
-    const Form form = file.code[definition].form;
-    if (form == Form::simple && file.code.class_around(definition) == 0) {
-      change_variable(file.id, name, every_use, timing);
-    }
-    if (form == Form::import) change_imported_variable(file, definition, timing);
-  }
-}
-
-void Trail::change_imported_variable(const SourceFile& file, uint32_t item, Timing timing) {
-  for (const Mention& mention : file.code[item].mentions) {
-    if (mention.way != Way::imported) continue;
-    const std::string_view name = file.code.names.at(mention.name);
-    for (const Place place : sources_.definitions_of(name, Indexed::global)) {
-      if (sources_[place.file].code[place.statement].form == Form::simple) {
-        change_variable(place.file, name, every_use, timing);
-      }
-    }
-  }
 }
 
 }  // namespace testsift

@@ -35,6 +35,19 @@ bool is_collected(const EditedStatement& edited, const SourceFile& file, std::st
   return first != file.test_functions.end() && first->first.starts_with(sibling);
 }
 
+bool may_override(const Statements& code, uint32_t test, const SourceFile& file) {
+  const uint32_t owner = code.class_around(test);
+  return owner == 0 ? !file.sites_of("*").empty() : has_callee(code[owner]);
+}
+
+// `client = make_fixture(VERSION)`
+bool may_be_made_fixture(const SourceFile& file, std::string_view name) {
+  const auto is_made = [&](uint32_t index) {
+    return file.code[index].form == Form::simple && has_callee(file.code[index]);
+  };
+  return std::ranges::any_of(file.definitions_of(name), is_made) && !is_used(file.code, name);
+}
+
 }  // namespace
 
 bool may_matter_to_pytest(std::string_view name) {
@@ -45,10 +58,12 @@ bool may_matter_to_pytest(std::string_view name) {
 
 bool is_read_by_pytest(const SourceFile& file, std::string_view name) {
   if (name_of(file.path) == "conftest.py") {
-    return name.starts_with("pytest_") || name.starts_with("collect_");
+    return name.starts_with("pytest_") || name.starts_with("collect_") ||
+           may_be_made_fixture(file, name);
   }
   if (file.record.test_match != TestMatch::by_name) return false;
-  return may_matter_to_pytest(name) || file.has_tests_under(fmt::format("{}::{}", file.path, name));
+  return may_matter_to_pytest(name) || may_be_made_fixture(file, name) ||
+         file.has_tests_under(fmt::format("{}::{}", file.path, name));
 }
 
 bool is_test(const EditedStatement& edited) {
@@ -64,7 +79,9 @@ std::optional<std::string> judge_in_test_file(const EditedStatement& edited, con
   if (is_test(edited)) {
     if (!is_collected(edited, file, id)) return fmt::format("{} may not be collected", id);
     if (is_current && edited.is_added) haul.functions.insert(id);
-    if (is_current && !edited.is_added && !edited.twin()) haul.gone_functions.insert(id);
+    if (edited.is_added || edited.twin()) return std::nullopt;
+    if (may_override(code, edited.index, file)) return fmt::format("{} may be inherited now", id);
+    if (is_current) haul.gone_functions.insert(id);
     return std::nullopt;
   }
   if (code[edited.index].is(Trait::fixture) || is_plain_import(code, edited.index)) {

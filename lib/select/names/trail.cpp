@@ -72,6 +72,9 @@ void Trail::change_variable(NodeId file, std::string_view name, Uses uses, Timin
   add_name({is_import ? Scope::import : Scope::definition, file, name, timing}, uses);
   add_name({Scope::variable, file, any_variable, timing}, every_use);
   change_stand_in(any_module, timing);
+  if (!is_import && sources_[file].record.test_match == TestMatch::by_name) {
+    change_stand_in(any_test_module, timing);
+  }
   add_computed_importers(sources_[file]);
   change_module(file, timing);
 }

@@ -38,6 +38,9 @@ enum class Timing : uint8_t {
   edited_outside_tests,  // The same, for an edited line. That may well stop a module from loading.
 };
 
+// Which statements' calls count: all, or those made for their effect.
+enum class Callers : uint8_t { all, commands };
+
 // What one decision's trails share.
 struct NameContext {
   NameContext(const ImpactMap& map, ReachFinder& reach_finder, std::span<const Change> all)
@@ -79,8 +82,11 @@ class Trail {
   void change_class_member(Place type, std::string_view name);
   // Says whether it could. The statement is of `version`, a version of `file`.
   bool change_effects(const SourceFile& file, const Statements& version, uint32_t statement);
-  // For a statement in a function: the functions that it calls by name may store for later tests.
-  void change_what_calls_store(const SourceFile& file, const Statements& version, uint32_t top);
+  // The statement, and the functions that it calls by name, may store for later tests.
+  void change_what_edit_stores(const SourceFile& file, const Statements& version, uint32_t top,
+                               Callers callers, Timing timing);
+  // With `is_defining`, what it puts directly on `self` or `cls` is part of what is being defined.
+  void change_what_is_stored(Place function, Timing timing, bool is_defining = false);
   void give_up_in(NodeId file, std::string cause);
 
   // Both go on until nothing is left. The first leaves out caches that only names lead to.
@@ -139,8 +145,14 @@ class Trail {
   bool is_named_outside_tests(std::string_view name, Way first = Way::variable);
   void find_keepers();
   void keep(Place function);
-  // With `is_defining`, what it puts directly on `self` or `cls` is part of what is being defined.
-  void change_what_is_stored(Place function, Timing timing, bool is_defining = false);
+
+  // In left_behind.cpp.
+  void add_callees(const SourceFile& file, const Statements& version, uint32_t top, Callers callers,
+                   std::vector<Place>& callees);
+  void change_targets(const SourceFile& file, const Statements& version, uint32_t statement,
+                      Timing timing);
+  void change_stored_member(const SourceFile& file, Way way, std::string_view name, Timing timing);
+  void change_variables_named(std::string_view name, Timing timing);
   void change_values_named(const SourceFile& file, std::string_view name, Timing timing);
   void change_imported_variable(const SourceFile& file, uint32_t item, Timing timing);
 
@@ -159,6 +171,7 @@ class Trail {
   std::set<std::pair<Place, Uses>> changed_statements_;
   std::map<Place, LineSet> changed_functions_;  // With lines whose keepers are yet to be found.
   std::set<Place> kept_;
+  std::set<Place> called_;
   std::set<Place> reused_;
   std::set<std::pair<Place, Timing>> traced_;
   std::set<std::tuple<NodeId, LineRange, Timing>> changed_lines_;

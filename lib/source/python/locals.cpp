@@ -6,6 +6,7 @@
 #include "lib/base/lists.h"
 #include "lib/base/text.h"
 #include "lib/source/python/well_known.h"
+#include "lib/source/python/writes.h"
 
 namespace testsift {
 namespace {
@@ -100,15 +101,20 @@ std::set<std::string_view> own_names_of(Node module) {
 }
 
 PythonScope scope_of(Node function) {
-  PythonScope scope;
-  const auto add = [&](Node target) {
-    for (const std::string_view name : names_bound_by(target)) scope.locals.insert(name);
+  PythonScope scope{.is_constructor =
+                        is_listed(function.field("name").text(),
+                                  "__init__ __new__ __post_init__ __init_subclass__")};
+  const auto add = [&](Node target, std::set<std::string_view>& names) {
+    for (const std::string_view name : names_bound_by(target)) names.insert(name);
   };
-  for (const Node parameter : parameters_of(function)) add(parameter);
+  for (const Node parameter : parameters_of(function)) add(parameter, scope.locals);
   std::set<std::string_view> outer;
   function.field("body").walk([&](Node node) {
     const std::string_view type = node.type();
-    add(target_of(node));
+    const bool is_fresh = type.ends_with("_definition") ||
+                          (type == "assignment" && node.field("left").type() == "identifier" &&
+                           makes_new_object(node.field("right")));
+    add(target_of(node), is_fresh ? scope.fresh : scope.locals);
     add_captures(node, scope);
     if (is_listed(type, "import_statement import_from_statement")) {
       for (const Node item : node.named_children()) {
@@ -121,6 +127,8 @@ PythonScope scope_of(Node function) {
     }
     return !is_listed(type, "function_definition class_definition lambda string_content");
   });
+  std::erase_if(scope.fresh,
+                [&](std::string_view name) { return !scope.locals.insert(name).second; });
   std::erase_if(scope.locals, [&](std::string_view name) {
     return scope.globals.contains(name) || outer.contains(name);
   });

@@ -12,6 +12,8 @@ namespace testsift {
 struct PythonScope {
   std::set<std::string_view> locals;
   std::set<std::string_view> globals;  // Declared so, which hides an outer function's local.
+  std::set<std::string_view> fresh;    // The locals that only ever hold what the function made.
+  bool is_constructor = false;
 };
 
 // Leaves out the variables of comprehensions and lambdas.

@@ -10,6 +10,7 @@
 #include "lib/source/python/locals.h"
 #include "lib/source/python/mentions.h"
 #include "lib/source/python/well_known.h"
+#include "lib/source/python/writes.h"
 #include "lib/source/statements/reader.h"
 
 namespace testsift {
@@ -102,7 +103,27 @@ class PythonReader : public StatementReader {
     if (scopes_.empty() && !only_binds(node)) statement().traits |= Trait::acts;
     if (node.type() == "future_import_statement") statement().traits |= Trait::acts;
     if (statement().form == Form::import) import_ = node;
+    read_writes(node);
     if (is_loading()) read_loading_code(node);
+  }
+
+  void read_writes(Node node) {
+    if (dropped_call_of(node)) statement().traits |= Trait::drops_result;
+    for (const Node object : objects_changed_by(node)) {
+      const Node start = start_of(object);
+      if (only_reports(start.text()) || is_being_made(object)) continue;
+      const bool is_named = start.type() == "identifier" && is_global(start);
+      statement().traits |= is_named ? Trait::changes_global : Trait::changes_unknown;
+    }
+  }
+
+  [[nodiscard]] bool is_being_made(Node object) const {
+    const std::string_view name = object.text();
+    if (is_listed(name, "self cls super()") && !scopes_.empty()) {
+      return scopes_.back().is_constructor;
+    }
+    const std::optional<size_t> out = scope_holding(name);
+    return out && scopes_[scopes_.size() - 1 - *out].fresh.contains(name);
   }
 
   // It belongs to the function or class above its block, or to the file.
@@ -198,7 +219,11 @@ class PythonReader : public StatementReader {
     const Use use = use_at(0);
     const bool is_bound = is_loading() && use == Use::stored;
     if (!is_bound) mention(name, Way::variable, use);
-    if (is_listed(name, "pydoc doctest")) mention(any_note, Way::variable, Use::whole);
+    if (is_listed(name, "pydoc doctest render_doc") || (name == "help" && use == Use::called)) {
+      for (const std::string_view stand_in : {any_note, any_member}) {
+        mention(stand_in, Way::variable, Use::whole);
+      }
+    }
     // `exec(code, namespace)` does not see the module's variables.
     const bool has_namespace = static_cast<bool>(parent.field("arguments").named_child(1));
     if (use == Use::called && !(has_namespace && is_listed(name, "eval exec"))) {
@@ -211,6 +236,9 @@ class PythonReader : public StatementReader {
     Way way = is_global(root) ? Way::global_member : Way::local_member;
     if (is_listed(attribute.field("object").text(), "self cls")) way = Way::own_member;
     mention(name, way, use_at(1));
+    if (name == "module" && is_listed(root.text(), "request metafunc item node")) {
+      mention(any_test_module, Way::variable, Use::whole);
+    }
     const bool is_own_name = is_listed(name, "globals eval exec dir vars help") ||
                              (name == "modules" && root.text() != "sys") ||
                              (name == "signature" && way != Way::global_member);
