@@ -44,11 +44,15 @@ bool is_installed(std::string_view package, const std::set<std::string_view>& ow
 std::vector<std::string> keys_of(const Statements& code,
                                  const std::set<std::string_view>& own_modules) {
   std::vector<std::string> keys = code.names;
+  std::vector<bool> is_outward(code.names.size());
   for (uint32_t index = 0; index < code.list.size(); ++index) {
     for (const uint32_t name : code[index].binds) {
       const bool is_member = code.class_around(index) != 0;
       if (!is_member && code[index].form == Form::import) continue;
       keys.push_back(index_key(is_member ? Indexed::member : Indexed::global, code.names.at(name)));
+    }
+    for (const Mention& mention : code[index].mentions) {
+      if (mention.way != Way::variable) is_outward.at(mention.name) = true;
     }
     if (code[index].form != Form::import) continue;
     for (const Mention& mention : code[index].mentions) {
@@ -62,6 +66,9 @@ std::vector<std::string> keys_of(const Statements& code,
       keys.push_back(
           index_key(is_late ? Indexed::late_import : Indexed::import, code.names.at(mention.name)));
     }
+  }
+  for (size_t name = 0; name < is_outward.size(); ++name) {
+    if (is_outward[name]) keys.push_back(index_key(Indexed::outward, code.names[name]));
   }
   return keys;
 }

@@ -34,6 +34,7 @@ enum class Indexed : uint8_t {
   foreign,      // For no name: those that import an installed package, other than to test.
   global,       // For any name: those that bind it in the module, other than by importing it.
   member,       // For any name: those that bind it in a class.
+  outward,      // For any name: those that mention it other than as a variable of their own.
 };
 
 // No name starts with a digit.

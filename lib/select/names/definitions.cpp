@@ -58,12 +58,12 @@ void Trail::change_statement(Place place) {
 
 bool Trail::change_effects(const SourceFile& file, const Statements& version, uint32_t statement) {
   const Effects effects = effects_.effects_of(file, version, statement);
-  if (effects.is_unknown) return false;
+  // Even where the trail then ends, the readers of these stores need not be in that file's reach.
   for (const Place writer : effects.writers) change_what_is_stored(writer, Timing::always, true);
   if (has_callee(version[statement]) && !is_test_name(version.name_of(statement))) {
     change_arguments(file, version, statement);
   }
-  return true;
+  return !effects.is_unknown && !effects.changes_unknown;
 }
 
 void Trail::select_by_function(const SourceFile& file, uint32_t function) {

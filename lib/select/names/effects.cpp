@@ -16,6 +16,10 @@ bool is_definition(const SourceStatement& statement) {
           statement.mentions.size() == 1);
 }
 
+bool is_test_function(const Statements& code, uint32_t index) {
+  return code[index].form == Form::function && is_test_name(code.name_of(index));
+}
+
 // It will run for the first subclass that a module defines.
 bool has_untried_hook(const SourceFile& file, uint32_t type) {
   return std::ranges::any_of(file.definitions_of("__init_subclass__"), [&](uint32_t hook) {
@@ -23,12 +27,27 @@ bool has_untried_hook(const SourceFile& file, uint32_t type) {
   });
 }
 
-bool is_hook(const Statements& code, uint32_t index) {
-  return code.name_of(index) == "__init_subclass__" ||
-         std::ranges::any_of(code[index].mentions, [&](const Mention& mention) {
-           return mention.use == Use::inherited &&
-                  is_listed(code.names.at(mention.name), "type ABCMeta EnumMeta EnumType");
-         });
+bool is_metaclass(const Statements& code, uint32_t index) {
+  return std::ranges::any_of(code[index].mentions, [&](const Mention& mention) {
+    return mention.use == Use::inherited &&
+           is_listed(code.names.at(mention.name), "type ABCMeta EnumMeta EnumType");
+  });
+}
+
+// `get_registry()[name] = cls`. A metaclass's other changes are to the class that it makes.
+bool may_change_a_result(const Statements& code, uint32_t function) {
+  const auto calls_global = [&](const Mention& mention) {
+    return mention.use == Use::called &&
+           (mention.way == Way::variable || mention.way == Way::global_member) &&
+           !is_listed(code.names.at(mention.name), "super setattr getattr list dict set tuple");
+  };
+  for (uint32_t index = function; index < code[function].end; ++index) {
+    if (code[index].is(Trait::changes_unknown) &&
+        std::ranges::any_of(code[index].mentions, calls_global)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 // Other arguments may lead it to a call that the recording never saw it make.
@@ -44,9 +63,8 @@ bool may_change_unknown(const SourceFile& file, uint32_t function, const LineSet
   return false;
 }
 
-void absorb(Effects& effects, const Effects& more, Use use) {
-  effects.is_unknown |=
-      more.is_unknown || (more.changes_unknown && (use != Use::inherited || more.has_hook));
+void absorb(Effects& effects, const Effects& more) {
+  effects.is_unknown |= more.is_unknown;
   append(effects.writers, more.writers);
 }
 
@@ -63,8 +81,7 @@ std::optional<std::vector<Place>> EffectFinder::resolve(const SourceFile& file,
     const uint32_t owner = version.class_around(index);
     return owner != 0 && owner != version.class_around(statement);
   });
-  const bool is_in_marks =
-      version[statement].form == Form::function && is_test_name(version.name_of(statement));
+  const bool is_in_marks = is_test_function(version, statement);
   // The call that gave the value is judged by itself.
   if (is_in_marks && root == "()") return std::vector<Place>();
   if (bindings.empty()) return std::nullopt;
@@ -105,6 +122,19 @@ void EffectFinder::add_stores(Place function, Effects& effects) {
   }
 }
 
+bool EffectFinder::hook_changes_unknown(Place place) {
+  const Statements& code = (*sources_)[place.file].code;
+  const bool is_meta = is_metaclass(code, place.statement);
+  if (!is_meta && code.name_of(place.statement) != "__init_subclass__") return false;
+  return std::ranges::any_of(
+      calls_->closure_of(place, Calls::Ran::outside).places, [&](Place step) {
+        const SourceFile& file = (*sources_)[step.file];
+        return file.code[step.statement].form == Form::function &&
+               (is_meta ? may_change_a_result(file.code, step.statement)
+                        : may_change_unknown(file, step.statement, file.outside));
+      });
+}
+
 const Effects& EffectFinder::effects_of_calling(Place definition) {
   // A class or decorator that seems to need itself shares its name with another, which is seen too.
   const auto [known, is_new] = known_.try_emplace(definition);
@@ -117,6 +147,7 @@ const Effects& EffectFinder::effects_of_calling(Place definition) {
       calls_->closure_of(definition, is_for_tests ? Calls::Ran::anywhere : Calls::Ran::outside);
 
   Effects effects = effects_of(file, file.code, definition.statement);
+  effects.hooks_change_unknown = effects.changes_unknown;
   // What has never run may do anything, for all that the recording shows.
   effects.is_unknown |= closure.is_too_large || (is_function && !file.ran(body));
   bool runs_own_code = false;
@@ -124,7 +155,7 @@ const Effects& EffectFinder::effects_of_calling(Place definition) {
     const SourceFile& holder = (*sources_)[place.file];
     const Form form = holder.code[place.statement].form;
     runs_own_code |= form == Form::function || form == Form::type;
-    effects.has_hook |= is_hook(holder.code, place.statement);
+    effects.hooks_change_unknown |= hook_changes_unknown(place);
     if (form == Form::type) effects.is_unknown |= has_untried_hook(holder, place.statement);
     if (form != Form::function) continue;
     add_stores(place, effects);
@@ -140,11 +171,16 @@ Effects EffectFinder::effects_of(const SourceFile& file, const Statements& versi
                                  uint32_t statement) {
   Effects effects{.is_unknown = version[statement].is(Trait::acts)};
   for (const Mention& mention : version[statement].mentions) {
-    if (mention.way != Way::callee || effects.is_unknown) continue;
+    if (mention.way != Way::callee) continue;
     const auto places = resolve(file, version, statement, mention);
-    effects.is_unknown = !places;
+    effects.is_unknown |= !places;
     for (const Place place : places.value_or(std::vector<Place>())) {
-      absorb(effects, effects_of_calling(place), mention.use);
+      const Effects& more = effects_of_calling(place);
+      absorb(effects, more);
+      // What a test's marks make is that test's own.
+      if (is_test_function(version, statement)) continue;
+      effects.changes_unknown |=
+          mention.use == Use::inherited ? more.hooks_change_unknown : more.changes_unknown;
     }
   }
   return effects;

@@ -10,12 +10,12 @@
 namespace testsift {
 
 struct Effects {
-  bool is_unknown = false;       // It acts itself, or calls code that is not the repository's.
-  std::vector<Place> writers;    // The functions that it may run, and that store something.
-  bool changes_unknown = false;  // Calling it may change an object that no name leads to.
-  bool has_hook = false;         // Deriving from it runs some of its code.
+  bool is_unknown = false;            // It acts itself, or calls code that is not the repository's.
+  std::vector<Place> writers;         // The functions that it may run, and that store something.
+  bool changes_unknown = false;       // It may change an object that no name leads to.
+  bool hooks_change_unknown = false;  // Of a class: deriving from it may.
 
-  [[nodiscard]] bool any() const { return is_unknown || !writers.empty(); }
+  [[nodiscard]] bool any() const { return is_unknown || changes_unknown || !writers.empty(); }
 };
 
 class EffectFinder {
@@ -30,6 +30,7 @@ class EffectFinder {
   std::optional<std::vector<Place>> resolve(const SourceFile& file, const Statements& version,
                                             uint32_t statement, const Mention& callee);
   const Effects& effects_of_calling(Place definition);
+  bool hook_changes_unknown(Place place);
   void add_stores(Place function, Effects& effects);
 
   Sources* sources_;

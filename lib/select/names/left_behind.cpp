@@ -2,10 +2,29 @@
 
 #include <algorithm>
 
+#include "lib/base/lists.h"
+#include "lib/base/text.h"
 #include "lib/select/names/stores.h"
 #include "lib/select/names/trail.h"
 
 namespace testsift {
+namespace {
+
+// Without the arguments, where it is a call such as `a.b.clear(c.d)`.
+std::vector<Mention> mentions_of_target(const Statements& code, uint32_t index) {
+  std::vector<std::string_view> parts;
+  for (const Mention& mention : code[index].mentions) {
+    if (mention.way == Way::callee) append(parts, split(code.names.at(mention.name), '.'));
+  }
+  std::vector<Mention> mentions = code[index].mentions;
+  if (!code[index].is(Trait::drops_result) || parts.size() < 2) return mentions;
+  std::erase_if(mentions, [&](const Mention& mention) {
+    return mention.way != Way::path_text && !holds(parts, code.names.at(mention.name));
+  });
+  return mentions;
+}
+
+}  // namespace
 
 void Trail::add_callees(const SourceFile& file, const Statements& version, uint32_t top,
                         Callers callers, std::vector<Place>& callees) {
@@ -44,7 +63,7 @@ void Trail::change_what_edit_stores(const SourceFile& file, const Statements& ve
 
 void Trail::change_targets(const SourceFile& file, const Statements& version, uint32_t statement,
                            Timing timing) {
-  const std::vector<Mention>& mentions = version[statement].mentions;
+  const std::vector<Mention> mentions = mentions_of_target(version, statement);
   const auto is_root = [](const Mention& mention) {
     return mention.way == Way::variable && mention.use != Use::called;
   };

@@ -181,7 +181,9 @@ void Trail::select_changed_lines() {
 
 void Trail::follow_name(const Name& name, Uses uses) {
   const std::vector<NodeId> own = {name.file};
-  for (const NodeId id : name.scope == Scope::variable ? own : sources_.files_naming(name.text)) {
+  const std::string key = name.scope == Scope::stand_in ? std::string(name.text)
+                                                        : index_key(Indexed::outward, name.text);
+  for (const NodeId id : name.scope == Scope::variable ? own : sources_.files_naming(key)) {
     const bool needs_import = Scope::definition <= name.scope && name.scope <= Scope::module;
     if (needs_import && !is_importer_[id]) continue;
     const SourceFile& file = sources_[id];
