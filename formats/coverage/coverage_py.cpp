@@ -1,7 +1,6 @@
 // coverage.py's SQLite data files, in line or branch mode.
 #include <endian.h>
 #include <fmt/format.h>
-#include <tsl/robin_map.h>
 
 #include <algorithm>
 #include <cstring>
@@ -32,9 +31,11 @@ struct DataFile {
   const Report* report = nullptr;
   bool has_arcs = false;
   int64_t last_row = 0;
-  size_t scope = 0;  // Data files that measured the same folder share one.
-  tsl::robin_map<int64_t, std::string> paths;
-  tsl::robin_map<int64_t, ContextMeaning> contexts;
+  size_t scope = 0;               // Data files that measured the same folder share one.
+  std::vector<int64_t> path_ids;  // Sorted, as are the contexts'.
+  std::vector<std::string> paths;
+  std::vector<int64_t> context_ids;
+  std::vector<ContextMeaning> contexts;
 
   [[nodiscard]] const char* table() const { return has_arcs ? "arc" : "line_bits"; }
 };
@@ -77,25 +78,32 @@ void read_names(const Database& database, DataFile& file) {
   file.last_row = database.integer(fmt::format("SELECT max(rowid) FROM {}", file.table()).c_str());
   if (file.last_row < 0 || file.last_row > highest_row)
     throw SqliteError("a row's id is out of range");
-  for (Statement row = database.prepare("SELECT id, path FROM file"); row.step();) {
-    file.paths.emplace(row.integer(0), row.bytes(1));
-  }
-  std::vector<int64_t> ids;
-  std::vector<std::string> names;
-  for (Statement row = database.prepare("SELECT id, context FROM context"); row.step();) {
-    ids.push_back(row.integer(0));
-    names.emplace_back(row.bytes(1));
-  }
-  std::vector<ContextMeaning> meanings = interpret_contexts(names);
-  file.contexts.reserve(ids.size());
-  for (size_t i = 0; i < ids.size(); ++i) file.contexts.emplace(ids[i], std::move(meanings[i]));
+  const auto read_table = [&](const char* query, std::vector<int64_t>& ids) {
+    std::vector<std::string> names;
+    for (Statement row = database.prepare(query); row.step();) {
+      ids.push_back(row.integer(0));
+      names.emplace_back(row.bytes(1));
+    }
+    return names;
+  };
+  file.paths = read_table("SELECT id, path FROM file ORDER BY id", file.path_ids);
+  file.contexts = interpret_contexts(
+      read_table("SELECT id, context FROM context ORDER BY id", file.context_ids));
+}
+
+size_t position_of(int64_t id, std::span<const int64_t> ids, const char* problem) {
+  // Ids count from 1, unless rows were deleted.
+  if (id > 0 && id <= std::ssize(ids) && ids[id - 1] == id) return id - 1;
+  const auto found = std::ranges::lower_bound(ids, id);
+  if (found == ids.end() || *found != id) throw SqliteError(problem);
+  return found - ids.begin();
 }
 
 // One name may be a static context, such as "ci", that covers a whole run.
 bool names_tests(const std::vector<DataFile>& files) {
   std::set<std::string_view> names;
   for (const DataFile& file : files) {
-    for (const auto& [id, meaning] : file.contexts) {
+    for (const ContextMeaning& meaning : file.contexts) {
       if (meaning.test.empty()) continue;
       names.insert(meaning.test);
       if (names.size() > 1 || file.contexts.size() > 1 || contains(meaning.test, "::")) return true;
@@ -111,9 +119,7 @@ void name_tests_by_file(std::vector<DataFile>& files, const std::string& label) 
       throw Failure(fmt::format("{} names no test, so it is aggregate coverage", label),
                     "collect it with `COVERAGE_CORE=ctrace pytest --cov --cov-context=test`");
     }
-    for (auto context = file.contexts.begin(); context != file.contexts.end(); ++context) {
-      context.value().test = file.report->test_name;
-    }
+    for (ContextMeaning& context : file.contexts) context.test = file.report->test_name;
   }
 }
 
@@ -136,9 +142,10 @@ void add_arc_end(LineSet& lines, int64_t line) {
 // Gathers the neighbouring rows of one file and context into one touch.
 class RowReader {
  public:
-  RowReader(const DataFile& file, EvidenceLog& log) : file_(file), log_(log) {
-    for (const auto& [id, path] : file.paths)
-      paths_.emplace(id, file.report->intern_path(log, path));
+  RowReader(const DataFile& file, EvidenceLog& log)
+      : file_(file), log_(log), tests_(file.contexts.size()) {
+    for (const std::string& path : file.paths)
+      paths_.push_back(file.report->intern_path(log, path));
   }
 
   void read(Statement rows) {
@@ -159,32 +166,28 @@ class RowReader {
  private:
   void flush() {
     if (!current_) return;
-    const auto path = paths_.find(current_->first);
-    if (path == paths_.end()) throw SqliteError("a row belongs to no file");
-    const auto [test, touch] = context(current_->second);
-    log_.add(test, path->second, lines_.empty() ? Touch::loaded : touch, lines_);
+    const size_t path = position_of(current_->first, file_.path_ids, "a row belongs to no file");
+    const size_t context =
+        position_of(current_->second, file_.context_ids, "a row belongs to no context");
+    const ContextMeaning& meaning = file_.contexts[context];
+    std::optional<EvidenceLog::TestKey>& test = tests_[context];
+    if (!test) test = log_.test(meaning.test);
+    log_.add(*test, paths_[path], lines_.empty() ? Touch::loaded : meaning.touch, lines_);
     lines_.clear();
-  }
-
-  std::pair<EvidenceLog::TestKey, Touch> context(int64_t id) {
-    if (const auto known = contexts_.find(id); known != contexts_.end()) return known->second;
-    const auto meaning = file_.contexts.find(id);
-    if (meaning == file_.contexts.end()) throw SqliteError("a row belongs to no context");
-    return contexts_[id] = {log_.test(meaning->second.test), meaning->second.touch};
   }
 
   const DataFile& file_;
   EvidenceLog& log_;
-  tsl::robin_map<int64_t, EvidenceLog::PathKey> paths_;
-  tsl::robin_map<int64_t, std::pair<EvidenceLog::TestKey, Touch>> contexts_;
+  std::vector<EvidenceLog::PathKey> paths_;  // By position, as are the tests.
+  std::vector<std::optional<EvidenceLog::TestKey>> tests_;
   std::optional<std::pair<int64_t, int64_t>> current_;
   LineSet lines_;
 };
 
 // The paths may be spelt the Windows way.
 std::string_view measured_folder(const DataFile& file) {
-  std::string_view common = file.paths.begin()->second;
-  for (const auto& [id, path] : file.paths) {
+  std::string_view common = file.paths.front();
+  for (const std::string& path : file.paths) {
     common = {common.begin(), std::ranges::mismatch(common, path).in1};
   }
   return common.substr(0, common.find_last_of("/\\") + 1);
@@ -195,9 +198,8 @@ std::string_view measured_folder(const DataFile& file) {
 size_t assign_scopes(std::vector<DataFile>& files) {
   Interner folders;
   for (DataFile& file : files) {
-    const auto is_test = [](const auto& context) { return !context.second.test.empty(); };
-    if (file.paths.empty() || file.last_row == 0 ||
-        std::none_of(file.contexts.begin(), file.contexts.end(), is_test))
+    const auto is_test = [](const ContextMeaning& context) { return !context.test.empty(); };
+    if (file.paths.empty() || file.last_row == 0 || std::ranges::none_of(file.contexts, is_test))
       continue;
     file.scope = folders.intern(measured_folder(file));
   }

@@ -1,6 +1,7 @@
 #include "lib/merge/build_map.h"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <future>
@@ -60,6 +61,8 @@ MergeSummary build_map(const BuildRequest& request,
   sort_distinct(go_scopes);
   SourceIndex source = indexed.get();
   source.finish_graph(go_scopes);
+  // What the readers freed lies in their threads' shares of the heap.
+  malloc_trim(0);
 
   MergeSummary summary;
   write_map(request.map_path, [&](ColumnSink& sink) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 
 #include "lib/base/lists.h"
 #include "lib/base/parallel.h"
@@ -9,9 +10,6 @@
 
 namespace testsift {
 namespace {
-
-// Cells wait in memory until a whole wave is done, because they are written in order.
-constexpr size_t files_per_wave = 1024;
 
 struct FileResult {
   std::string touches_cell;
@@ -63,18 +61,23 @@ class FilePass {
 
   FileFindings run(ColumnSink& sink) {
     Progress progress(input_.listener, "writing the map", mentions_.size());
-    for (size_t first = 0; first < mentions_.size(); first += files_per_wave) {
-      std::vector<FileResult> wave(std::min(files_per_wave, mentions_.size() - first));
-      parallel_for(wave.size(),
-                   [&](size_t index, size_t) { wave[index] = examine(first + index); });
-      for (size_t index = 0; index < wave.size(); ++index) {
-        sink.append(Column::touches, wave[index].touches_cell);
-        sink.append(Column::lines, wave[index].lines_cell);
-        sink.append(Column::shared_lines, wave[index].shared_lines_cell);
-        collect(first + index, wave[index]);
+    // Cells are written in order, so each waits for those before it.
+    std::map<NodeId, FileResult> waiting;
+    NodeId next = 0;
+    std::mutex writing;
+    parallel_for(mentions_.size(), [&](size_t file, size_t) {
+      FileResult examined = examine(file);
+      const std::scoped_lock guard(writing);
+      waiting.emplace(file, std::move(examined));
+      while (const auto ready = waiting.extract(next)) {
+        const FileResult& result = ready.mapped();
+        sink.append(Column::touches, result.touches_cell);
+        sink.append(Column::lines, result.lines_cell);
+        sink.append(Column::shared_lines, result.shared_lines_cell);
+        collect(next++, result);
+        progress.advance(1);
       }
-      progress.advance(wave.size());
-    }
+    });
     for (const Evidence& evidence : input_.evidence) {
       findings_.completeness.push_back(detectors_.at(evidence.label).finding());
     }
@@ -199,7 +202,10 @@ class FilePass {
 
   void collect(NodeId file, const FileResult& result) {
     for (const SharingRun& run : result.sharing_runs) {
-      for (const TestId test : run.tests) findings_.sharers[test].push_back(run.sharer);
+      for (const TestId test : run.tests) {
+        ++findings_.sharers[test].count;
+        put(findings_.sharers[test].items, run.sharer);
+      }
     }
     if (result.is_unmeasured_sharer) findings_.unmeasured_sharers.push_back(file);
     if (!result.shared_lines_cell.empty()) findings_.varying_files.push_back(file);

@@ -23,10 +23,18 @@ struct FilePassInput {
   const ProgressListener& listener;
 };
 
+// A list of Sharer that stays encoded as it grows, which takes a third of the memory.
+struct SharerList {
+  uint32_t count = 0;
+  std::string items;
+
+  [[nodiscard]] std::string cell() const { return encoded(count) + items; }
+};
+
 struct FileFindings {
-  std::vector<NodeRecord> nodes;             // By file.
-  std::vector<uint32_t> last_line_run;       // By file.
-  std::vector<std::vector<Sharer>> sharers;  // By TestId.
+  std::vector<NodeRecord> nodes;        // By file.
+  std::vector<uint32_t> last_line_run;  // By file.
+  std::vector<SharerList> sharers;      // By TestId.
   std::vector<NodeId> unmeasured_sharers;
   std::vector<NodeId> varying_files;
   std::vector<NodeId> process_starters;

@@ -57,7 +57,7 @@ void write_tests(const MergedEvidence& merged, ColumnSink& sink) {
   for (TestId test = 0; test < merged.table.tests.size(); ++test) {
     const TestRecord& record = merged.table.tests[test];
     sink.append(Column::tests, encoded(record) + encoded(record.result.reversal));
-    sink.append(Column::sharers, encoded(merged.findings.sharers[test]));
+    sink.append(Column::sharers, merged.findings.sharers[test].cell());
   }
   for (const std::vector<TestId>& tests : merged.table.batch_tests) {
     sink.append(Column::batch_tests, encoded(tests));

@@ -58,7 +58,10 @@ SourceIndex::SourceIndex(const Repository& repository, const Snapshot& snapshot,
   reuse(previous_map);
   read(sources, stop);
   if (!stop.stop_requested())
-    with_tree([&](const SourceTree& tree) { graph_ = link_imports(tree); });
+    with_tree([&](const SourceTree& tree) {
+      graph_ = link_imports(tree);
+      graph_.links.shrink_to_fit();
+    });
 }
 
 void SourceIndex::reuse(const fs::path& previous_map) {
@@ -163,6 +166,7 @@ void SourceIndex::with_tree(const std::function<void(const SourceTree&)>& use) c
   use({paths, imports, read_manifest});
   // Other threads' allocations would never reuse this thread's share of the heap.
   imports.clear();
+  imports.shrink_to_fit();
   malloc_trim(0);
 }
 
