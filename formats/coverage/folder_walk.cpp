@@ -58,8 +58,9 @@ void list_folder(const std::string& folder, Listing& listing) {
 }
 
 // Lists `all.folders` and those below them, a level at a time.
-void list_folders(Listing& all) {
+void list_folders(Listing& all, const std::set<std::string>& repeats) {
   while (!all.folders.empty()) {
+    std::erase_if(all.folders, [&](const std::string& folder) { return repeats.contains(folder); });
     const std::vector<std::string> level = std::exchange(all.folders, {});
     std::vector<Listing> found(worker_count());
     parallel_for(level.size(),
@@ -75,19 +76,23 @@ void list_folders(Listing& all) {
 
 Listing list_tree(const std::string& top) {
   Listing all{.folders = {top}};
-  std::set<std::string, std::less<>> walked = {fs::canonical(top).relative_path()};
-  const auto overlaps_walked = [&](std::string_view real) {
-    const auto below = walked.lower_bound(std::string(real) + '/');
-    if (real.empty() || (below != walked.end() && is_under(*below, real))) return true;
+  const std::string real_top = fs::canonical(top).relative_path();
+  std::set<std::string, std::less<>> walked = {real_top};
+  std::set<std::string> repeats;  // Folders that were walked under another name.
+  const auto is_in_walked = [&](std::string_view real) {
     while (!real.empty() && !walked.contains(real)) real = folder_of(real);
     return walked.contains(real);
   };
   while (!all.folders.empty()) {
-    list_folders(all);
+    list_folders(all, repeats);
     std::ranges::sort(all.linked_folders);
     for (std::string& link : std::exchange(all.linked_folders, {})) {
       const std::string real = fs::canonical(link).relative_path();
-      if (overlaps_walked(real)) continue;
+      if (is_in_walked(real) || is_under(real_top, real)) continue;
+      for (auto below = walked.lower_bound(real + '/');
+           below != walked.end() && is_under(*below, real); ++below) {
+        repeats.insert(link + below->substr(real.size() + 1) + '/');
+      }
       walked.insert(real);
       all.folders.push_back(std::move(link));
     }

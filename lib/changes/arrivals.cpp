@@ -114,7 +114,7 @@ void find_arrivals(std::span<Change> described, const ChangeSet& changes,
                    const Repository& repository, const ImpactMap& map, const Rules& rules) {
   if (map.header().facts_version != facts_version ||
       std::ranges::count(map.header().batches, Origin::imported, &Batch::origin) != 0 ||
-      detail_needed(described, map, rules) == Detail::paths) {
+      !is_worth_parsing(described, map, rules)) {
     return;
   }
   std::optional<CurrentTree> tree;

@@ -50,6 +50,13 @@ void compare_parsed(const Comparison& comparison, std::string_view text, bool is
                             is_current});
 }
 
+// It has nothing to differ from, but what it stores is followed by names.
+void read_new_file(Change& change, std::string_view text) {
+  SourceFacts facts = read_facts(change.path, text, {.imports = false, .statements = true});
+  if (facts.statements.list.empty()) return;
+  change.edit.revisions.push_back({.statements = std::move(facts.statements), .is_current = true});
+}
+
 void compare(const Comparison& comparison, const Texts& texts, const Repository& repository) {
   const std::string& path = comparison.change->path;
   Edit& edit = comparison.change->edit;
@@ -60,7 +67,9 @@ void compare(const Comparison& comparison, const Texts& texts, const Repository&
   for (const std::string& blob : comparison.other_blobs) {
     const std::optional<std::string> other =
         blob.empty() ? try_read_file(repository.root() / path) : texts.at(blob);
-    if (!other) {
+    if (!comparison.change->file) {
+      read_new_file(*comparison.change, other.value_or(""));
+    } else if (!other) {
       edit.kind = EditKind::throughout;
     } else if (has_grammar) {
       compare_parsed(comparison, *other, blob == comparison.current_blob);
@@ -75,12 +84,12 @@ void compare(const Comparison& comparison, const Texts& texts, const Repository&
 
 // Settles what modes and ids alone can, and returns the work that is left.
 std::optional<Comparison> plan(Change& change, const PathHistory& history, const ImpactMap& map,
-                               Detail detail) {
+                               bool may_parse) {
   const FileVersion measured = map.version(*change.file);
   Edit& edit = change.edit;
   Comparison comparison{&change};
   bool is_comparable =
-      measured.is_file() && !measured.blob.empty() && !history.is_named && detail != Detail::paths;
+      measured.is_file() && !measured.blob.empty() && !history.is_named && may_parse;
   for (const FileVersion& version : history.versions) {
     is_comparable &= version.is_file();
     edit.mode_changed |= version.exists() && version.mode != measured.mode;
@@ -93,10 +102,7 @@ std::optional<Comparison> plan(Change& change, const PathHistory& history, const
   comparison.outline = map.outline(*change.file);
   if (comparison.outline.parse != Parse::no_grammar) {
     comparison.current_blob = history.versions.back().blob;
-    // Python's statements serve only to follow names.
-    if (detail == Detail::names || change.family != Family::python) {
-      comparison.statements_cell = map.statements_cell(*change.file);
-    }
+    comparison.statements_cell = map.statements_cell(*change.file);
     if (is_comparable && map.header().facts_version == facts_version) return comparison;
     edit.kind = std::max(edit.kind, EditKind::throughout);
     return std::nullopt;
@@ -127,14 +133,20 @@ std::vector<Change> list_changes(const ChangeSet& changes) {
 std::vector<Change> describe_changes(const ChangeSet& changes, const Repository& repository,
                                      const ImpactMap& map, const Rules& rules) {
   std::vector<Change> described = list_changes(changes);
-  const Detail detail = detail_needed(described, map, rules);
+  const bool may_parse = is_worth_parsing(described, map, rules);
+  const bool has_recording =
+      std::ranges::count(map.header().batches, Origin::recorded, &Batch::origin) != 0;
   std::vector<Comparison> comparisons;
   for (Change& change : described) {
     change.file = map.find_file(change.path);
     if (!change.file) {
       change.edit.kind = std::max(change.edit.kind, EditKind::added);
+      if (may_parse && has_recording && change.exists() && change.family == Family::python) {
+        comparisons.push_back(
+            {.change = &change, .other_blobs = {changes.at(change.path).versions.back().blob}});
+      }
     } else if (std::optional<Comparison> comparison =
-                   plan(change, changes.at(change.path), map, detail)) {
+                   plan(change, changes.at(change.path), map, may_parse)) {
       comparisons.push_back(std::move(*comparison));
     }
   }

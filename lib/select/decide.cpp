@@ -17,8 +17,8 @@
 namespace testsift {
 namespace {
 
-// Past this many changes, each counts only the tests that earlier ones did not reach, and names
-// are not followed, so that a sweeping change costs one walk of the graph.
+// Past this many changes, each counts only the tests that earlier ones did not reach, so that a
+// sweeping change costs one walk of the graph.
 constexpr size_t most_changes_walked_apart = 200;
 
 bool is_sweeping(std::span<const Change> changes) {
@@ -60,7 +60,7 @@ class Decision {
         suite_has_change_(rules.suites.size()) {}
 
   Verdict make() {
-    if (!is_sweeping(changes_)) context_.names = &names_;
+    context_.names = &names_;
     for (const Change& change : changes_) {
       if (!change.is_drift) take(change);
     }
@@ -260,14 +260,14 @@ class Decision {
 
 }  // namespace
 
-Detail detail_needed(std::span<const Change> changes, const ImpactMap& map, const Rules& rules) {
-  if (!is_sweeping(changes)) return Detail::names;
+bool is_worth_parsing(std::span<const Change> changes, const ImpactMap& map, const Rules& rules) {
+  if (!is_sweeping(changes)) return true;
   const SuiteGraph graph(map, rules);
   const auto runs_everything = [&](const Change& change) {
     return why_always_run(rules, change.path) &&
            graph.affected_by(change.path, true).size() == rules.suites.size();
   };
-  return std::ranges::any_of(changes, runs_everything) ? Detail::paths : Detail::lines;
+  return std::ranges::none_of(changes, runs_everything);
 }
 
 Verdict decide(std::span<const Change> changes, const ImpactMap& map, const Rules& rules,

@@ -17,11 +17,8 @@ struct DecideOptions {
   PastFailures past;
 };
 
-// How closely edits are worth comparing. With less detail, a change selects more.
-enum class Detail : uint8_t { paths, lines, names };
-
-// Only the number and the paths of `changes` count.
-Detail detail_needed(std::span<const Change> changes, const ImpactMap& map, const Rules& rules);
+// False if there are many changes, and their paths alone make every suite run whole.
+bool is_worth_parsing(std::span<const Change> changes, const ImpactMap& map, const Rules& rules);
 
 // Throws as ImpactMap's accessors do.
 Verdict decide(std::span<const Change> changes, const ImpactMap& map, const Rules& rules,

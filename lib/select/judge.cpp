@@ -85,7 +85,7 @@ bool is_test_file(const Judgement& at) {
 }
 
 void judge_test_file(Judgement& at) {
-  if (!at.change.edit.holds_tests && judge_by_names(at)) return;
+  if (at.change.file && !at.change.edit.holds_tests && judge_by_names(at)) return;
   at.rule(Code::test_file);
   const std::string container = container_for(at.change.path, at.change.family);
   const TestRange known = at.map.tests_in(container);
@@ -164,6 +164,7 @@ Ruling judge(const Change& change, JudgeContext& context) {
   const bool is_linked = add_links(at, context.linked_tests);
   add_lineless_evidence(at);
   judge_by_kind_of_file(at, is_linked);
+  if (!change.file && at.code() != Code::ignored) judge_by_names(at);
   Ruling ruling = std::move(at).finish();
   if (std::optional<std::string> why = why_always_run(context.rules, change.path)) {
     ruling.code = Code::always_run;

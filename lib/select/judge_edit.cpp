@@ -149,12 +149,18 @@ void judge_source_file(Judgement& at) {
 }
 
 bool judge_by_names(Judgement& at) {
-  std::optional<Narrowing> narrowing =
-      at.names == nullptr ? std::nullopt : narrow(at.change, *at.names);
+  std::optional<Narrowing> narrowing;
+  try {
+    if (at.names != nullptr) narrowing = narrow(at.change, *at.names);
+  } catch (const OverBudget&) {
+    at.rule(Code::reach_unknown, "too many names depend on the change");
+  }
   if (!narrowing) return false;
   at.haul().absorb(std::move(narrowing->haul));
-  at.rule(at.change.edit.kind == EditKind::bodies ? Code::edited_lines : Code::names,
-          narrowing->edited_names);
+  if (at.change.file) {
+    at.rule(at.change.edit.kind == EditKind::bodies ? Code::edited_lines : Code::names,
+            narrowing->edited_names);
+  }
   size_t most_added = 0;
   std::vector<bool> seen(at.map.header().node_count);
   for (const auto& [file, cause] : narrowing->reaches) {

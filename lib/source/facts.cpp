@@ -6,8 +6,10 @@
 #include <string>
 
 #include "lib/base/encoding.h"
+#include "lib/base/lists.h"
 #include "lib/base/text.h"
 #include "lib/source/languages.h"
+#include "lib/source/link/import_list.h"
 #include "lib/source/outline/outliner.h"
 
 namespace testsift {
@@ -40,9 +42,13 @@ void mark_closure_writers(SourceFacts& facts) {
   }
 }
 
-// Where imports may have gone unread, the file may import anything.
-void add_unknown_import(SourceFacts& facts) {
-  facts.imports.push_back({Import::Kind::computed, "", 1});
+// Where imports may have gone unread, the file may import anything, and name any file in quotes.
+void add_unread_imports(std::string_view text, SourceFacts& facts) {
+  ImportList unread;
+  unread.move_to(1);
+  unread.add(Import::Kind::computed);
+  for (const std::string_view quoted : words_of(text, "\"'`\n")) unread.add_literal(quoted);
+  append(facts.imports, unread.take());
 }
 
 // Or a comment would hide the imports after it.
@@ -61,7 +67,9 @@ SourceFacts parse(const Language& language, std::string_view bytes, WantedFacts 
   const SyntaxTree tree(language.grammar(), text);
   if (wanted.imports) {
     facts.imports = language.imports(text, tree.root());
-    if (!tree.root() || (!is_whole && !language.imports_come_first)) add_unknown_import(facts);
+    if (!tree.root() || (!is_whole && !language.imports_come_first)) {
+      add_unread_imports(is_whole ? std::string_view(text) : bytes, facts);
+    }
   }
   if (is_whole && is_plain && !tree.has_error()) {
     facts.outline = outline_of(tree.root(), language.outline_rules());

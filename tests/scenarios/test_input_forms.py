@@ -54,6 +54,15 @@ def test_folder_that_has_travelled(repo):
     repo.expect(["linked/tb", "run"], "src/b.x")
 
 
+def test_a_link_may_lead_above_another(repo):
+    repo.start(FILES)
+    repo.write({"../all/one/ta.info": RUNS_A, "../all/tb.info": RUNS_B})
+    repo.sh("mkdir ../cov; ln -s ../all/one ../cov/a; ln -s ../all ../cov/b")
+    repo.build("lcov:../cov")
+    repo.expect(["a/ta"], "src/a.x")
+    repo.expect(["b/tb"], "src/b.x")
+
+
 @pytest.mark.parametrize("make", ["mkfifo", "ln -s gone", "ln -s tb.info"])
 def test_a_report_that_is_no_file_is_not_passed_over(mapped, make):
     mapped.write({"../cov/ta.info": RUNS_A})

@@ -58,3 +58,28 @@ def test_one_suites_lockfile_leaves_the_other_narrowed(repo):
     repo.expect(tests, "--suite", "a")
     changes = repo.select("--format", "json").json["changes"]
     assert {change["edit"] for change in changes} == {"declaration", "added"}
+
+
+LEAKY = {
+    "pytest.ini": "[pytest]\npythonpath = .\n",
+    "lib.py": "DEBUG = False\ndef mode():\n    return DEBUG\n",
+    "test_a.py": "import lib\ndef test_a():\n    assert lib.mode\n",
+    "test_b.py": "import lib\ndef test_b():\n    assert not lib.mode()\n",
+    "test_c.py": "def test_c():\n    assert True\n",
+}
+
+
+def test_names_are_still_followed(repo):
+    repo.start(LEAKY)
+    repo.testsift("record", check=True)
+    repo.edit("test_a.py", "assert lib.mode", "lib.DEBUG = True")
+    repo.write({f"docs/{n}.md": "" for n in range(COUNT)})
+    repo.expect_runs(["test_a.py::test_a", "test_b.py::test_b"], ["test_c.py::test_c"])
+
+
+def test_too_many_names_run_the_suite(repo):
+    chain = "".join(f"N{n + 1} = N{n}\n" for n in range(3000))
+    repo.start(LEAKY | {"lib.py": f"N0 = 1\n{chain}{LEAKY['lib.py']}"})
+    repo.testsift("record", check=True)
+    repo.edit("lib.py", "N0 = 1", "N0 = 2")
+    assert "too many names" in repo.expect(RUN_ALL).err

@@ -102,6 +102,13 @@ TEST(Limits, AFileThatIsNotReadWholeMayImportAnything) {
   }
 }
 
+TEST(Limits, AFileThatIsNotReadWholeStillNamesFiles) {
+  const std::string text = "read('help.md');\nx = 1" + repeated(" + 1", 1100) + ";\n";
+  const SourceFacts facts = read_facts("big.js", text);
+  EXPECT_EQ(facts.outline.parse, Parse::failed);
+  EXPECT_EQ(std::ranges::count(facts.imports, "help.md", &Import::specifier), 1);
+}
+
 TEST(Limits, CostlyButRealCodeIsParsed) {
   const std::string comments = repeated("    # total += price(item) * count\n", 1000);
   for (const std::string& text :

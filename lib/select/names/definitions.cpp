@@ -119,7 +119,7 @@ void Trail::change_arguments(const SourceFile& file, const Statements& version,
                              uint32_t statement) {
   for (const Mention& mention : version[statement].mentions) {
     if (mention.use != Use::whole || mention.way != Way::variable) continue;
-    change_values_named(file, version.names.at(mention.name), Timing::always);
+    change_values_named(file.id, version, version.names.at(mention.name), Timing::always);
   }
 }
 

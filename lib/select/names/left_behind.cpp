@@ -26,29 +26,28 @@ std::vector<Mention> mentions_of_target(const Statements& code, uint32_t index) 
 
 }  // namespace
 
-void Trail::add_callees(const SourceFile& file, const Statements& version, uint32_t top,
-                        Callers callers, std::vector<Place>& callees) {
-  for (uint32_t index = top; index < version[top].end; ++index) {
-    if (callers == Callers::commands && !version[index].is(Trait::drops_result)) continue;
-    for (const Mention& mention : version[index].mentions) {
+void Trail::add_callees(const Statements& code, uint32_t top, Callers callers,
+                        std::vector<Place>& callees) {
+  for (uint32_t index = top; index < code[top].end; ++index) {
+    if (callers == Callers::commands && !code[index].is(Trait::drops_result)) continue;
+    for (const Mention& mention : code[index].mentions) {
       const bool is_own = mention.way == Way::own_member && callers == Callers::all;
-      if (mention.use != Use::called ||
-          !(is_own || mention.way == Way::variable || mention.way == Way::global_member)) {
-        continue;
+      if (mention.use == Use::called &&
+          (is_own || mention.way == Way::variable || mention.way == Way::global_member)) {
+        append(callees, sources_.definitions_of(code.names.at(mention.name),
+                                                is_own ? Indexed::member : Indexed::global));
       }
-      calls_.add_meanings(file, version.names.at(mention.name),
-                          is_own ? mention.way : Way::imported, callees);
     }
   }
 }
 
-void Trail::change_what_edit_stores(const SourceFile& file, const Statements& version, uint32_t top,
-                                    Callers callers, Timing timing) {
-  for (uint32_t index = top; index < version[top].end; ++index) {
-    if (version[index].is(Trait::changes_global)) change_targets(file, version, index, timing);
+void Trail::change_what_edit_stores(const Version& version, uint32_t top, Callers callers,
+                                    Timing timing) {
+  for (uint32_t index = top; index < version.code[top].end; ++index) {
+    if (version.code[index].is(Trait::changes_global)) change_targets(version, index, timing);
   }
   std::vector<Place> pending;
-  add_callees(file, version, top, callers, pending);
+  add_callees(version.code, top, callers, pending);
   while (!pending.empty()) {
     const Place callee = pending.back();
     pending.pop_back();
@@ -57,31 +56,34 @@ void Trail::change_what_edit_stores(const SourceFile& file, const Statements& ve
       continue;
     }
     if (writes_state(holder.outline_of(callee.statement))) change_what_is_stored(callee, timing);
-    add_callees(holder, holder.code, callee.statement, Callers::commands, pending);
+    add_callees(holder.code, callee.statement, Callers::commands, pending);
   }
 }
 
-void Trail::change_targets(const SourceFile& file, const Statements& version, uint32_t statement,
-                           Timing timing) {
-  const std::vector<Mention> mentions = mentions_of_target(version, statement);
+void Trail::change_targets(const Version& version, uint32_t statement, Timing timing) {
+  const Statements& code = version.code;
+  const std::vector<Mention> mentions = mentions_of_target(code, statement);
   const auto is_root = [](const Mention& mention) {
     return mention.way == Way::variable && mention.use != Use::called;
   };
   const bool is_ours = std::ranges::any_of(mentions, [&](const Mention& mention) {
-    return is_root(mention) && !sources_.is_foreign(file, version.names.at(mention.name));
+    return is_root(mention) &&
+           !sources_.are_foreign_imports(code, version.path,
+                                         loading_definitions_of(code, code.names.at(mention.name)));
   });
   // Whoever reads an environment variable spells its name too.
-  const bool has_keys = version.mentions(statement, "environ");
-  const bool is_by_text = version.mentions(statement, "setattr");
+  const bool has_keys = code.mentions(statement, "environ");
+  const bool is_by_text = code.mentions(statement, "setattr");
   for (const Mention& mention : mentions) {
-    const std::string_view name = version.names.at(mention.name);
+    const std::string_view name = code.names.at(mention.name);
     if (is_root(mention) && mention.use != Use::whole) {
-      change_values_named(file, name, timing);
+      change_values_named(version.file, code, name, timing);
     } else if (mention.way == Way::path_text && (has_keys || is_by_text)) {
-      change_stored_member(file, is_by_text ? Way::global_member : mention.way, name, timing);
+      change_stored_member(version.file, is_by_text ? Way::global_member : mention.way, name,
+                           timing);
     } else if (mention.way == Way::global_member &&
                (mention.use == Use::stored || (is_ours && mention.use == Use::operand))) {
-      change_stored_member(file, mention.way, name, timing);
+      change_stored_member(version.file, mention.way, name, timing);
     }
   }
 }
@@ -93,29 +95,26 @@ void Trail::change_what_is_stored(Place function, Timing timing, bool is_definin
     if (store.way != Way::variable) {
       const bool is_part =
           is_defining && store.use == Use::stored && store.way != Way::global_member;
-      if (!is_part) change_stored_member(file, store.way, name, timing);
+      if (!is_part) change_stored_member(file.id, store.way, name, timing);
       continue;
     }
     if (store.use == Use::stored) change_variable(file.id, name, every_use, timing);
-    change_values_named(file, name, timing);
+    change_values_named(file.id, file.code, name, timing);
   }
 }
 
 // Whatever the variable holds may be different inside. Functions, classes and modules are not.
-void Trail::change_values_named(const SourceFile& file, std::string_view name, Timing timing) {
-  for (const uint32_t definition : file.definitions_of(name)) {
-    const Form form = file.code[definition].form;
-    if (form == Form::simple && file.code.class_around(definition) == 0) {
-      change_variable(file.id, name, every_use, timing);
+void Trail::change_values_named(NodeId file, const Statements& code, std::string_view name,
+                                Timing timing) {
+  sources_.spend(code.list.size());
+  for (const uint32_t definition : loading_definitions_of(code, name)) {
+    if (file != new_file && code[definition].form == Form::simple &&
+        code.class_around(definition) == 0) {
+      change_variable(file, name, every_use, timing);
     }
-    if (form == Form::import) change_imported_variable(file, definition, timing);
-  }
-}
-
-void Trail::change_imported_variable(const SourceFile& file, uint32_t item, Timing timing) {
-  for (const Mention& mention : file.code[item].mentions) {
-    if (mention.way != Way::imported) continue;
-    change_variables_named(file.code.names.at(mention.name), timing);
+    for (const Mention& mention : code[definition].mentions) {
+      if (mention.way == Way::imported) change_variables_named(code.names.at(mention.name), timing);
+    }
   }
 }
 
@@ -128,9 +127,8 @@ void Trail::change_variables_named(std::string_view name, Timing timing) {
 }
 
 // The module that has `settings.DEBUG` spells it as a variable.
-void Trail::change_stored_member(const SourceFile& file, Way way, std::string_view name,
-                                 Timing timing) {
-  change_member(file.id, name, every_use, timing);
+void Trail::change_stored_member(NodeId file, Way way, std::string_view name, Timing timing) {
+  change_member(file, name, every_use, timing);
   if (way == Way::global_member) change_variables_named(name, timing);
 }
 

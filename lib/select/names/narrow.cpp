@@ -25,6 +25,34 @@ std::vector<std::string_view> names_called_by(const Statements& code, uint32_t i
   return names;
 }
 
+// For a statement outside functions. Tests and fixtures run though nothing names them.
+void follow_stores(Trail& trail, const Trail::Version& version, uint32_t index) {
+  const SourceStatement& statement = version.code[index];
+  if (statement.form == Form::simple) {
+    trail.change_what_edit_stores(version, index, Callers::commands, Timing::always);
+  } else if (statement.form == Form::function &&
+             (statement.is(Trait::fixture) || may_matter_to_pytest(version.code.name_of(index)))) {
+    trail.change_what_edit_stores(version, index, Callers::commands, Timing::in_tests);
+  }
+}
+
+void add_tests_of_functions(Sources& sources, Haul& haul) {
+  for (const std::string& function : haul.functions) {
+    const std::optional<NodeId> holder = sources.map().find_file(container_of(function));
+    if (holder && sources[*holder].test_functions.contains(function)) {
+      haul.add_all(sources[*holder].test_functions.at(function));
+    } else {
+      haul.new_containers.push_back(function);
+    }
+  }
+}
+
+Narrowing conclude(Trail& trail, NameContext& context, std::string edited_names) {
+  add_load_failures(trail.may_not_load, context.sources, trail.haul);
+  add_tests_of_functions(context.sources, trail.haul);
+  return {std::move(trail.haul), std::move(trail.reaches), std::move(edited_names)};
+}
+
 class Narrower {
  public:
   Narrower(const Change& change, NameContext& context)
@@ -45,10 +73,7 @@ class Narrower {
     // An edit that no test runs must still be valid.
     if (trail_.haul.count() == 0 && trail_.haul.functions.empty())
       trail_.may_not_load.insert(file_.id);
-    add_load_failures(trail_.may_not_load, context_.sources, trail_.haul);
-    add_tests_of_functions();
-    return {std::move(trail_.haul), std::move(trail_.reaches),
-            fmt::to_string(fmt::join(edited_names_, ", "))};
+    return conclude(trail_, context_, fmt::to_string(fmt::join(edited_names_, ", ")));
   }
 
  private:
@@ -59,7 +84,7 @@ class Narrower {
     const Function& outline = file_.outline_of(function);
     if (!writes_state(outline)) return;
     give_up(fmt::format("{} writes to state that outlives it", outline.name));
-    trail_.change_what_edit_stores(file_, file_.code, function, Callers::commands,
+    trail_.change_what_edit_stores({file_.id, file_.path, file_.code}, function, Callers::commands,
                                    Timing::in_tests);
   }
 
@@ -81,7 +106,8 @@ class Narrower {
     if (const uint32_t function =
             code.function_around(is_added ? difference.parent : difference.measured)) {
       if (difference.kind != Kind::notes) {
-        trail_.change_what_edit_stores(file_, version, top, Callers::all, Timing::in_tests);
+        trail_.change_what_edit_stores({file_.id, file_.path, version}, top, Callers::all,
+                                       Timing::in_tests);
       }
       return edit_body(function, difference);
     }
@@ -99,11 +125,7 @@ class Narrower {
     for (const uint32_t index : loading_statements_in(version, top)) {
       const EditedStatement edited{version, index, counterpart, is_added};
       if (const std::optional<std::string> cause = find_doubt(edited, revision)) give_up(*cause);
-      if (version[index].form == Form::simple) {
-        trail_.change_what_edit_stores(file_, version, index, Callers::commands, Timing::always);
-      } else if (is_test(edited) || version[index].is(Trait::fixture)) {
-        trail_.change_what_edit_stores(file_, version, index, Callers::commands, Timing::in_tests);
-      }
+      follow_stores(trail_, {file_.id, file_.path, version}, index);
       if (may_raise_on_loading(edited)) trail_.may_not_load.insert(file_.id);
       if (version[index].form == Form::type && !version[index].mentions.empty()) {
         trail_.change_member(file_.id, "__subclasses__");
@@ -264,21 +286,6 @@ class Narrower {
                names_called_by(edited.counterpart, *twin);
   }
 
-  void add_tests_of_functions() {
-    Haul& haul = trail_.haul;
-    for (const std::string& function : haul.functions) {
-      const SourceFile& holder =
-          context_
-              .sources[context_.sources.map().find_file(container_of(function)).value_or(file_.id)];
-      const auto known = holder.test_functions.find(function);
-      if (known != holder.test_functions.end()) {
-        haul.add_all(known->second);
-      } else {
-        haul.new_containers.push_back(function);
-      }
-    }
-  }
-
   NameContext& context_;
   const SourceFile& file_;
   LoadingCheck loading_;
@@ -286,23 +293,37 @@ class Narrower {
   std::vector<std::string_view> edited_names_;
 };
 
+Narrowing narrow_edit(const Change& change, NameContext& context) {
+  Narrower narrower(change, context);
+  for (const Revision& revision : change.edit.revisions) narrower.add(revision);
+  return narrower.finish();
+}
+
+Narrowing follow_new_file(const Change& change, NameContext& context) {
+  Trail trail(context, Trail::new_file);
+  const Statements& code = change.edit.revisions.back().statements;
+  for (const uint32_t index : loading_statements_in(code, 0)) {
+    follow_stores(trail, {Trail::new_file, change.path, code}, index);
+  }
+  trail.follow();
+  return conclude(trail, context, "");
+}
+
+bool can_narrow(const Change& change, const Sources& sources) {
+  const Edit& edit = change.edit;
+  return (edit.kind == EditKind::bodies || edit.kind == EditKind::declaration) &&
+         !edit.mode_changed && sources.can_follow(*change.file, sources.map().node(*change.file));
+}
+
 }  // namespace
 
 std::optional<Narrowing> narrow(const Change& change, NameContext& context) {
-  const Edit& edit = change.edit;
-  const Sources& sources = context.sources;
-  if ((edit.kind != EditKind::bodies && edit.kind != EditKind::declaration) ||
-      edit.revisions.empty() || edit.mode_changed || sources.is_over_budget() ||
-      !sources.can_follow(*change.file, sources.map().node(*change.file))) {
+  if (change.edit.revisions.empty() || (change.file && !can_narrow(change, context.sources))) {
     return std::nullopt;
   }
-  try {
-    Narrower narrower(change, context);
-    for (const Revision& revision : edit.revisions) narrower.add(revision);
-    return narrower.finish();
-  } catch (const OverBudget&) {
-    return std::nullopt;
-  }
+  // An earlier change may have been cut short, and left the context's caches half filled.
+  context.sources.spend(0);
+  return change.file ? narrow_edit(change, context) : follow_new_file(change, context);
 }
 
 }  // namespace testsift

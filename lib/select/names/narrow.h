@@ -16,7 +16,8 @@ struct Narrowing {
   std::string edited_names;
 };
 
-// Nothing if names cannot be followed.
+// Nothing if names cannot be followed. For a new file, only the readers of what it stores.
+// Throws OverBudget.
 std::optional<Narrowing> narrow(const Change& change, NameContext& context);
 
 }  // namespace testsift

@@ -4,8 +4,9 @@ namespace testsift {
 namespace {
 
 void add_reaches(Trail& trail, NameContext& context) {
+  std::vector<bool> seen(context.sources.map().header().node_count);
   for (const auto& [file, cause] : trail.reaches) {
-    if (!context.finder->add_reach(file, trail.haul)) continue;
+    if (!context.finder->add_reach(file, seen, trail.haul)) continue;
     for (TestId test = 0; test < context.sources.map().header().test_count; ++test) {
       trail.haul.add(test);
     }

@@ -185,11 +185,7 @@ bool Sources::can_follow(NodeId node, const NodeRecord& record) const {
 
 void Sources::spend(size_t units) {
   spent_ += units;
-  if (is_over_budget()) throw OverBudget();
-}
-
-bool Sources::is_over_budget() const {
-  return spent_ > budget;
+  if (spent_ > budget) throw OverBudget();
 }
 
 const SourceFile& Sources::operator[](NodeId file) {
@@ -209,10 +205,13 @@ const std::vector<NodeId>& Sources::files_naming(std::string_view name) {
 }
 
 bool Sources::is_foreign(const SourceFile& file, std::string_view variable) {
-  const std::span<const uint32_t> definitions = file.definitions_of(variable);
+  return are_foreign_imports(file.code, file.path, file.definitions_of(variable));
+}
+
+bool Sources::are_foreign_imports(const Statements& code, std::string_view path,
+                                  std::span<const uint32_t> definitions) {
   return !definitions.empty() && std::ranges::all_of(definitions, [&](uint32_t index) {
-    return file.code[index].form == Form::import &&
-           !has_module(module_imported_by(file.code, index, file.path));
+    return code[index].form == Form::import && !has_module(module_imported_by(code, index, path));
   });
 }
 

@@ -129,6 +129,8 @@ class Sources {
   }
   // Whether every binding of the variable is an import from outside the repository.
   bool is_foreign(const SourceFile& file, std::string_view variable);
+  bool are_foreign_imports(const Statements& code, std::string_view path,
+                           std::span<const uint32_t> definitions);
   // Whether each `a.b` of the statement whose `a` is global has such an `a`.
   bool has_foreign_roots_only(const SourceFile& file, uint32_t statement);
   // Whether some `a.b` of the statement may start at a module of the repository.
@@ -139,7 +141,6 @@ class Sources {
 
   // Work is counted and not timed, so that every machine decides alike. A unit takes about 10 ns.
   void spend(size_t units);
-  [[nodiscard]] bool is_over_budget() const;
 
  private:
   const ImpactMap* map_;

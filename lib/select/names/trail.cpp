@@ -11,6 +11,7 @@ namespace {
 
 // A trail this long has usually reached everything, and costs more than it can save.
 constexpr size_t most_names = 5000;
+constexpr size_t units_per_node = 10;
 
 // `KINDS = {"a": Apple}` does not run Apple, though what takes it from there may.
 bool only_holds(const SourceStatement& statement, Site site) {
@@ -34,7 +35,9 @@ Trail::Trail(NameContext& context, NodeId origin)
 
 void Trail::give_up_in(NodeId file, std::string cause) {
   if (!reaches.emplace(file, std::move(cause)).second || is_over_) return;
+  const size_t work_before = reached_.steps.size() + reached_.hits.size();
   finder_.add_reach(file, is_reached_, reached_);
+  sources_.spend(units_per_node * (reached_.steps.size() + reached_.hits.size() - work_before));
   is_over_ = reached_.count() == sources_.map().header().test_count;
 }
 
@@ -114,7 +117,7 @@ void Trail::change_module(NodeId file, Timing timing) {
 void Trail::change_member(NodeId file, std::string_view name, Uses uses, Timing timing) {
   add_name({Scope::member, origin_, name, timing}, uses);
   // The body of its class spells it as a variable.
-  add_name({Scope::variable, file, name, timing}, uses);
+  if (file != new_file) add_name({Scope::variable, file, name, timing}, uses);
 }
 
 // A call that enters the method runs its body. Only a test makes one that is meant to be refused.
@@ -138,6 +141,7 @@ void Trail::enter_importers_of(NodeId file) {
   const ImpactMap& map = sources_.map();
   if (is_importer_[file]) return;
   finder_.for_each_importer(file, is_importer_, [&](NodeId node, const NodeRecord& record) {
+    sources_.spend(units_per_node);
     if (!map.is_file(node)) return;
     if (sources_.can_follow(node, record)) {
       if ((record.touched_by_tests & Touches::lineless) == 0) return;
@@ -156,9 +160,7 @@ void Trail::follow_names() {
     const auto [name, uses] = pending_names_.back();
     pending_names_.pop_back();
     follow_name(name, uses);
-    if (known_names_.size() <= most_names) continue;
-    give_up_in(origin_, "too many names depend on it");
-    is_over_ = true;
+    if (known_names_.size() > most_names) throw OverBudget();
   }
   select_changed_lines();
 }

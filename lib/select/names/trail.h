@@ -62,7 +62,16 @@ struct NameContext {
 
 class Trail {
  public:
-  // `origin` is the edited file.
+  static constexpr NodeId new_file = UINT32_MAX;
+
+  // A version of a file, or of a `new_file`.
+  struct Version {
+    NodeId file;
+    std::string_view path;
+    const Statements& code;
+  };
+
+  // `origin` is the edited file. Any call may throw OverBudget.
   Trail(NameContext& context, NodeId origin);
 
   // Places are of the measured versions. These only note where to start.
@@ -83,8 +92,8 @@ class Trail {
   // Says whether it could. The statement is of `version`, a version of `file`.
   bool change_effects(const SourceFile& file, const Statements& version, uint32_t statement);
   // The statement, and the functions that it calls by name, may store for later tests.
-  void change_what_edit_stores(const SourceFile& file, const Statements& version, uint32_t top,
-                               Callers callers, Timing timing);
+  void change_what_edit_stores(const Version& version, uint32_t top, Callers callers,
+                               Timing timing);
   // With `is_defining`, what it puts directly on `self` or `cls` is part of what is being defined.
   void change_what_is_stored(Place function, Timing timing, bool is_defining = false);
   void give_up_in(NodeId file, std::string cause);
@@ -147,14 +156,13 @@ class Trail {
   void keep(Place function);
 
   // In left_behind.cpp.
-  void add_callees(const SourceFile& file, const Statements& version, uint32_t top, Callers callers,
+  void add_callees(const Statements& code, uint32_t top, Callers callers,
                    std::vector<Place>& callees);
-  void change_targets(const SourceFile& file, const Statements& version, uint32_t statement,
-                      Timing timing);
-  void change_stored_member(const SourceFile& file, Way way, std::string_view name, Timing timing);
+  void change_targets(const Version& version, uint32_t statement, Timing timing);
+  void change_stored_member(NodeId file, Way way, std::string_view name, Timing timing);
   void change_variables_named(std::string_view name, Timing timing);
-  void change_values_named(const SourceFile& file, std::string_view name, Timing timing);
-  void change_imported_variable(const SourceFile& file, uint32_t item, Timing timing);
+  void change_values_named(NodeId file, const Statements& code, std::string_view name,
+                           Timing timing);
 
   Sources& sources_;
   Calls& calls_;

@@ -32,7 +32,12 @@ def version(case, without):
         path: "".join(f"{line[1:]}\n" for line in text.splitlines() if line[:1] != without)
         for path, text in sections(case, "--").items()
     }
-    return INI | {path: text + FIRST_TEST * ("test_" in path) for path, text in files.items()}
+    absent = [path for path, text in files.items() if not text and f"-- {path}\n+" in case]
+    return INI | {
+        path: text + FIRST_TEST * ("test_" in path)
+        for path, text in files.items()
+        if path not in absent
+    }
 
 
 CASES = [
