@@ -2,12 +2,13 @@
 
 import json
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from measure import Argv, Comparison, Run, compare, output_of, require, run
 from workspace import BASE_BRANCH, Workspace
 
+RUN_EVERYTHING = 10
 # Commands that take milliseconds are noisier than builds, and cheap to repeat.
 QUICK_ROUNDS_FACTOR = 5
 
@@ -58,9 +59,12 @@ class Benchmark:
                 found = test in selected or test.partition("::")[0] in selected
                 require(found, f"{test} runs the edit in {path}, and was not selected")
 
-    def checked_select(self, argv: Argv, changed: Iterable[str]) -> Run:
-        result = run(argv, self.repo)
-        self.check_selection(result.stdout.splitlines(), changed)
+    def checked_select(
+        self, argv: Argv, changed: Iterable[str], codes: Sequence[int] = (0,)
+    ) -> Run:
+        result = run(argv, self.repo, codes)
+        if result.code != RUN_EVERYTHING:
+            self.check_selection(result.stdout.splitlines(), changed)
         return result
 
     def printing(self, argv: Argv, expected: str) -> Run:

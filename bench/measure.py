@@ -86,11 +86,11 @@ def compare(subject: Callable[[], Run], floor: Callable[[], Run], rounds: int) -
     return comparison
 
 
-def peak_rss_mb(argv: Argv, cwd: Path) -> float:
+def peak_rss_mb(argv: Argv, cwd: Path, codes: Sequence[int] = (0,)) -> float:
     """Return the peak resident size of the command or of its largest child."""
     # GNU time is the parent because a child of this process would inherit Python's own peak.
     with tempfile.NamedTemporaryFile("r") as report:
-        run(["time", "--format=%M", f"--output={report.name}", *argv], cwd)
+        run(["time", "--quiet", "--format=%M", f"--output={report.name}", *argv], cwd, codes)
         return int(report.read()) * MB_PER_KIB
 
 

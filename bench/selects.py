@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
-from generated import Benchmark
+from generated import RUN_EVERYTHING, Benchmark
 from measure import Argv, Comparison, Run, compare, edited, peak_rss_mb, run
 from table import Row, memory_row, ratio_row
 from workspace import BASE_BRANCH, EDITED_BRANCH, LATE_BASE_BRANCH, LATE_BRANCH, SWEEPING_BRANCH
@@ -33,7 +33,9 @@ def against_status(
 
 
 def with_id_count(work: str, comparison: Comparison) -> str:
-    return f"{work} ({len(comparison.runs[-1].stdout.splitlines()):,} ids)"
+    last = comparison.runs[-1]
+    count = "all" if last.code == RUN_EVERYTHING else f"{len(last.stdout.splitlines()):,} ids"
+    return f"{work} ({count})"
 
 
 def select_edits(
@@ -85,19 +87,25 @@ def select_wide(bench: Benchmark, label: str = "", options: Argv = ()) -> Iterat
     config.write_text(json.dumps(CONFIG))
     changes: list[tuple[str, str, str, Argv]] = [
         ("a 5,000-file diff", BASE_BRANCH, SWEEPING_BRANCH, []),
-        ("a 5,000-file diff, with suites and links", BASE_BRANCH, SWEEPING_BRANCH, ["--config", config]),
+        (
+            "a 5,000-file diff, with suites and links",
+            BASE_BRANCH,
+            SWEEPING_BRANCH,
+            ["--config", config],
+        ),
         ("a map 2,000 commits old", LATE_BASE_BRANCH, LATE_BRANCH, []),
     ]
+    codes = (0, RUN_EVERYTHING) if options else (0,)
     for what, base, head, more in changes:
         argv = [bench.binary, "select", "--since", base, "--head", head, *options, *more]
         comparison = compare(
-            partial(bench.checked_select, argv, bench.manifest.body_edits),
+            partial(bench.checked_select, argv, bench.manifest.body_edits, codes),
             partial(run, ["git", "diff", "--numstat", BASE_BRANCH, head], bench.repo),
             bench.rounds,
         )
         work = f"`select`, {label}{what}"
         yield ratio_row(with_id_count(work, comparison), "`git diff --numstat`", comparison)
-        yield memory_row(f"{work}: peak RSS", peak_rss_mb(argv, bench.repo), None)
+        yield memory_row(f"{work}: peak RSS", peak_rss_mb(argv, bench.repo, codes), None)
 
 
 def select_new_file(bench: Benchmark, options: Argv) -> Iterator[Row]:

@@ -153,7 +153,7 @@ bool judge_by_names(Judgement& at) {
   try {
     if (at.names != nullptr) narrowing = narrow(at.change, *at.names);
   } catch (const OverBudget&) {
-    at.rule(Code::reach_unknown, "too many names depend on the change");
+    at.rule(Code::too_many_names);
   }
   if (!narrowing) return false;
   at.haul().absorb(std::move(narrowing->haul));

@@ -43,6 +43,8 @@ constexpr auto codes = std::to_array<CodeInfo>({
      "list the file under \"trust_coverage\" if its coverage tells the whole story"},
     {Code::reach_unknown, "reach_unknown", "not every test that depends on it can be named",
      "measure the test files too, or start each test id with its file"},
+    {Code::too_many_names, "too_many_names", "too many names depend on the change to follow them",
+     "if the map is old, refresh it"},
     {Code::link_matches_nothing, "link_matches_nothing",
      "its entry under \"links\" matches no test", "correct the test patterns"},
     {Code::suite_not_mapped, "suite_not_mapped", "the map has no test of this suite",

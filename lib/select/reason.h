@@ -25,6 +25,7 @@ enum class Code : uint8_t {
   new_file,
   unmeasured_lines,
   reach_unknown,
+  too_many_names,
   link_matches_nothing,
   suite_not_mapped,
   cannot_format,
