@@ -50,7 +50,7 @@ constexpr auto codes = std::to_array<CodeInfo>({
     {Code::suite_not_mapped, "suite_not_mapped", "the map has no test of this suite",
      "add its coverage with `testsift build --suite NAME`"},
     {Code::cannot_format, "cannot_format", "a selected test cannot be passed to this runner",
-     "use --format plain, or start each test id with its file"},
+     "use --format json, or start each test id with its file"},
 
     {Code::ignored, "ignored", "ignored", ""},
     {Code::drift_left_out, "drift_left_out", "left out, as the branch changes only ignored files",

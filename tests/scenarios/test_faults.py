@@ -208,7 +208,9 @@ def test_a_long_list_waits_for_a_pipe_that_does_not_block(mapped):
 def test_nohup_outlives_a_hangup(project):
     project.write({A: "kill -HUP $PPID\n"})
     project.edit(".testsift.json", '"command": "sh"', '"command": "exec sh"')
-    assert project.testsift("run").code == CANNOT_RUN
+    # The scenarios may be running under nohup themselves.
+    hung_up = project.run("env", "--default-signal=HUP", TESTSIFT, "run", check=False)
+    assert hung_up.code == CANNOT_RUN
     project.run("nohup", TESTSIFT, "run")
 
 

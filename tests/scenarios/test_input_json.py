@@ -86,8 +86,9 @@ def test_another_map_is_a_source_at_the_same_commit_only(mapped):
 
 
 @pytest.mark.parametrize("odd", ["::", "::b"])
-def test_an_id_with_nothing_before_its_colons_is_printed(repo, odd):
+def test_an_id_with_nothing_before_its_colons_is_not_lost(repo, odd):
     repo.start({"a.x": "one\n"})
     repo.build_json({odd: ["a.x"], "b": ["a.x"]})
     repo.edit("a.x", "one", "two")
-    repo.expect([odd, "b"])
+    assert repo.select("--format", "json").json["tests"] == [odd, "b"]
+    repo.expect(RUN_ALL)  # On a line of its own, it would be a command to a CI log.
