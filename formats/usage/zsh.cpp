@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/usage/usage.h"
+#include "lib/base/backslashes.h"
 #include "lib/base/text.h"
 
 namespace testsift::usage {
@@ -10,12 +11,7 @@ namespace {
 
 // For a place where `_arguments` would read these signs as its own.
 std::string escaped(std::string_view text) {
-  std::string plain;
-  for (const char letter : text) {
-    if (contains("[]:\\`$", {&letter, 1})) plain += '\\';
-    plain += letter;
-  }
-  return plain;
+  return with_backslashes(text, "[]:\\`$");
 }
 
 std::string function_of(const Command& command) {

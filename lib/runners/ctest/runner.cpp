@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "lib/base/backslashes.h"
 #include "lib/base/text.h"
 #include "lib/runners/ctest/project.h"
 
@@ -14,12 +15,7 @@ namespace {
 constexpr size_t longest_pattern = 25'000;
 
 std::string escaped(std::string_view name) {
-  std::string pattern;
-  for (const char letter : name) {
-    if (contains("\\^$.|?*+()[]", {&letter, 1})) pattern += '\\';
-    pattern += letter;
-  }
-  return pattern;
+  return with_backslashes(name, "\\^$.|?*+()[]");
 }
 
 // CTest chooses by name alone, so a whole target or source file cannot be passed. A recorded id is

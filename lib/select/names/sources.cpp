@@ -199,9 +199,7 @@ const SourceFile& Sources::operator[](NodeId file) {
 }
 
 const std::vector<NodeId>& Sources::files_naming(std::string_view name) {
-  const auto found = files_by_name_.find(name);
-  if (found != files_by_name_.end()) return found->second;
-  return files_by_name_.emplace(name, map_->files_naming(name)).first->second;
+  return files_by_name_.get(name, [&] { return map_->files_naming(name); });
 }
 
 bool Sources::is_foreign(const SourceFile& file, std::string_view variable) {
@@ -280,19 +278,21 @@ const std::vector<NodeId>& Sources::star_importers_of(NodeId file) {
 }
 
 const std::vector<Place>& Sources::definitions_of(std::string_view name, Indexed where) {
-  const auto [known, is_new] = definitions_.try_emplace(index_key(where, name));
-  if (!is_new) return known->second;
-  for (const NodeId id : files_naming(known->first)) {
-    const SourceFile& file = (*this)[id];
-    for (const uint32_t statement : file.definitions_of(name)) {
-      const bool is_member = file.code.class_around(statement) != 0;
-      if (where == Indexed::member ? is_member
-                                   : !is_member && file.code[statement].form != Form::import) {
-        known->second.push_back({id, statement});
+  const std::string key = index_key(where, name);
+  return definitions_.get(key, [&] {
+    std::vector<Place> places;
+    for (const NodeId id : files_naming(key)) {
+      const SourceFile& file = (*this)[id];
+      for (const uint32_t statement : file.definitions_of(name)) {
+        const bool is_member = file.code.class_around(statement) != 0;
+        if (where == Indexed::member ? is_member
+                                     : !is_member && file.code[statement].form != Form::import) {
+          places.push_back({id, statement});
+        }
       }
     }
-  }
-  return known->second;
+    return places;
+  });
 }
 
 }  // namespace testsift

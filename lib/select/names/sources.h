@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "lib/base/hash.h"
+#include "lib/base/memo.h"
 #include "lib/model/impact_map.h"
 #include "lib/model/name_index.h"
 #include "lib/model/statements.h"
@@ -146,9 +147,9 @@ class Sources {
   const ImpactMap* map_;
   size_t spent_ = 0;
   tsl::robin_map<NodeId, std::unique_ptr<SourceFile>> files_;
-  std::map<std::string, std::vector<Place>> definitions_;  // By key of the index.
+  Memo<std::vector<Place>> definitions_;  // By key of the index.
   std::map<NodeId, std::vector<NodeId>> star_importers_;
-  std::map<std::string, std::vector<NodeId>, std::less<>> files_by_name_;
+  Memo<std::vector<NodeId>> files_by_name_;
   std::map<NodeId, std::set<NodeId>> importers_;
 };
 
